@@ -1,0 +1,51 @@
+# Languages by file extension. Only a programming language can be the primary one; in a tie, the earlier.
+catalog_version: 1
+entries:
+  - {name: typescript, kind: programming, extensions: [ts, tsx, mts, cts]}
+  - {name: javascript, kind: programming, extensions: [js, jsx, mjs, cjs]}
+  - {name: python, kind: programming, extensions: [py, pyi]}
+  - {name: go, kind: programming, extensions: [go]}
+  - {name: rust, kind: programming, extensions: [rs]}
+  - {name: java, kind: programming, extensions: [java]}
+  - {name: kotlin, kind: programming, extensions: [kt, kts]}
+  - {name: scala, kind: programming, extensions: [scala]}
+  - {name: groovy, kind: programming, extensions: [groovy]}
+  - {name: clojure, kind: programming, extensions: [clj, cljs, cljc]}
+  - {name: csharp, kind: programming, extensions: [cs]}
+  - {name: fsharp, kind: programming, extensions: [fs, fsx]}
+  - {name: c, kind: programming, extensions: [c, h]}
+  - {name: cpp, kind: programming, extensions: [cc, cpp, cxx, hh, hpp, hxx]}
+  - {name: objective_c, kind: programming, extensions: [m, mm]}
+  - {name: swift, kind: programming, extensions: [swift]}
+  - {name: dart, kind: programming, extensions: [dart]}
+  - {name: ruby, kind: programming, extensions: [rb]}
+  - {name: php, kind: programming, extensions: [php]}
+  - {name: perl, kind: programming, extensions: [pl, pm]}
+  - {name: lua, kind: programming, extensions: [lua]}
+  - {name: r, kind: programming, extensions: [r]}
+  - {name: julia, kind: programming, extensions: [jl]}
+  - {name: elixir, kind: programming, extensions: [ex, exs]}
+  - {name: erlang, kind: programming, extensions: [erl]}
+  - {name: haskell, kind: programming, extensions: [hs]}
+  - {name: ocaml, kind: programming, extensions: [ml, mli]}
+  - {name: elm, kind: programming, extensions: [elm]}
+  - {name: zig, kind: programming, extensions: [zig]}
+  - {name: solidity, kind: programming, extensions: [sol]}
+  - {name: coffeescript, kind: programming, extensions: [coffee]}
+  - {name: vue, kind: programming, extensions: [vue]}
+  - {name: svelte, kind: programming, extensions: [svelte]}
+  - {name: astro, kind: programming, extensions: [astro]}
+  - {name: shell, kind: programming, extensions: [sh, bash, zsh]}
+  - {name: powershell, kind: programming, extensions: [ps1]}
+  - {name: html, kind: markup, extensions: [html, htm]}
+  - {name: css, kind: markup, extensions: [css, scss, sass, less, styl]}
+  - {name: json, kind: data, extensions: [json, jsonc, json5]}
+  - {name: yaml, kind: data, extensions: [yaml, yml]}
+  - {name: toml, kind: data, extensions: [toml]}
+  - {name: xml, kind: data, extensions: [xml]}
+  - {name: sql, kind: data, extensions: [sql]}
+  - {name: graphql, kind: data, extensions: [graphql, gql]}
+  - {name: protobuf, kind: data, extensions: [proto]}
+  - {name: terraform, kind: data, extensions: [tf]}
+  - {name: markdown, kind: prose, extensions: [md, mdx]}
+  - {name: restructuredtext, kind: prose, extensions: [rst]}

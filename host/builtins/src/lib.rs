@@ -1,0 +1,28 @@
+//! The built-in probes, precompiled and embedded by the build script.
+//!
+//! They come out as the same [`Probe`] that any other component does, with no privilege.
+
+use codegenie_gather::{Digest, Error, Manifest, Probe, Result};
+use codegenie_sandbox::Precompiled;
+
+struct Embedded {
+    manifest: &'static str,
+    digest: &'static str,
+    code: &'static [u8],
+}
+
+static EMBEDDED: &[Embedded] = include!(concat!(env!("OUT_DIR"), "/probes.rs"));
+
+/// Every built-in probe, by name. No code is loaded until one has to run.
+pub fn probes() -> Result<Vec<Probe>> {
+    let probe = |embedded: &Embedded| -> std::result::Result<Probe, String> {
+        #[allow(unsafe_code)]
+        // SAFETY: the build script wrote these bytes straight from `precompile`.
+        let code = unsafe { Precompiled::embedded(embedded.code) };
+        Ok(Probe::new(Manifest::parse(embedded.manifest)?, Digest::try_from(embedded.digest.to_owned())?, code))
+    };
+    EMBEDDED
+        .iter()
+        .map(|embedded| probe(embedded).map_err(|cause| Error::failed(format!("a built-in probe is broken: {cause}"))))
+        .collect()
+}

@@ -1,0 +1,135 @@
+//! The command line. These doc comments are its `--help`.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::builder::BoolishValueParser;
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+/// Reports how a repository is built, tested and deployed, and what it depends on.
+#[derive(Parser)]
+#[command(name = "codegenie", version, max_term_width = 100)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+    #[command(flatten)]
+    pub(crate) global: Global,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Global options")]
+pub(crate) struct Global {
+    /// Use this configuration file, not ~/.config/codegenie/config.yaml
+    #[arg(long, global = true, value_name = "FILE", env = "CODEGENIE_CONFIG")]
+    pub(crate) config: Option<PathBuf>,
+    /// With `json`, write every event to stderr as a line of JSON
+    #[arg(long, global = true, value_enum, default_value_t, value_name = "FORMAT", env = "CODEGENIE_LOG_FORMAT")]
+    pub(crate) log_format: LogFormat,
+    /// Log every event, and what probes print
+    #[arg(long, short, global = true)]
+    pub(crate) verbose: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub(crate) enum LogFormat {
+    #[default]
+    Text,
+    Json,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Scan a repository, running nothing from it
+    Gather(Gather),
+    /// Check earlier output against its audit record
+    #[command(subcommand)]
+    Audit(Audit),
+    /// Show or shrink the result cache
+    Cache(Cache),
+    /// Print the JSON Schema of the document that `gather` writes
+    Schema,
+}
+
+#[derive(Args)]
+pub(crate) struct Gather {
+    /// The repository
+    #[arg(default_value = ".")]
+    pub(crate) path: PathBuf,
+    /// Write here, and not into the repository's .codegenie/context
+    #[arg(long, value_name = "DIR")]
+    pub(crate) out: Option<PathBuf>,
+    /// What to print
+    #[arg(long, value_enum, default_value_t)]
+    pub(crate) format: Format,
+    /// Exit with 7 if any diagnostic is an error
+    #[arg(long)]
+    pub(crate) strict: bool,
+    #[command(flatten)]
+    pub(crate) scan: Scan,
+}
+
+/// How a repository is scanned.
+#[derive(Args)]
+pub(crate) struct Scan {
+    /// Run only these probes, and those that they require
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub(crate) only: Vec<String>,
+    /// Leave these probes out
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub(crate) skip: Vec<String>,
+    /// Leave out the files and folders that match, from the repository's root
+    #[arg(long, value_name = "GLOB")]
+    pub(crate) exclude: Vec<String>,
+    /// Neither read nor write the result cache
+    #[arg(long, env = "CODEGENIE_NO_CACHE", value_parser = BoolishValueParser::new())]
+    pub(crate) no_cache: bool,
+    /// Keep the result cache here, not in ~/.cache/codegenie
+    #[arg(long, value_name = "DIR", env = "CODEGENIE_CACHE_DIR")]
+    pub(crate) cache_dir: Option<PathBuf>,
+    /// Don't run `node --version`
+    #[arg(long, env = "CODEGENIE_NO_EXEC", value_parser = BoolishValueParser::new())]
+    pub(crate) no_exec: bool,
+    /// The repository is your own, so the cache and configuration may lie in it
+    #[arg(long)]
+    pub(crate) trust_repo: bool,
+    /// How many probes run at once [default: the number of cores, at most 8]
+    #[arg(long, value_name = "N", env = "CODEGENIE_JOBS")]
+    pub(crate) jobs: Option<NonZeroUsize>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Format {
+    #[default]
+    Summary,
+    Yaml,
+    Json,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Audit {
+    /// Exit with 4 if the document or a raw artifact changed since it was written
+    Verify {
+        /// The repository, or the folder that was given to `--out`
+        #[arg(default_value = ".")]
+        path: PathBuf,
+    },
+}
+
+#[derive(Args)]
+pub(crate) struct Cache {
+    #[command(subcommand)]
+    pub(crate) action: CacheAction,
+    /// The cache's folder, if not ~/.cache/codegenie
+    #[arg(long, global = true, value_name = "DIR", env = "CODEGENIE_CACHE_DIR")]
+    pub(crate) cache_dir: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Subcommand)]
+pub(crate) enum CacheAction {
+    /// Show where it is and what it holds
+    Info,
+    /// Remove results of other builds of codegenie, and those unused for 30 days
+    Gc,
+    /// Remove every result
+    Clear,
+}

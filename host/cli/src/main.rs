@@ -1,0 +1,52 @@
+//! The `codegenie` binary: arguments, terminal output and exit codes. The work is in the other crates.
+
+mod arguments;
+mod commands;
+mod logging;
+mod summary;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use codegenie_gather::ErrorKind;
+
+use arguments::{Arguments, Command};
+
+/// How the process ends. Scripts rely on the numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Done = 0,
+    Failed = 1,
+    Usage = 2,
+    SchemaViolation = 3,
+    AuditMismatch = 4,
+    OutputRefused = 5,
+    GateFailed = 7,
+}
+
+impl From<ErrorKind> for Exit {
+    fn from(kind: ErrorKind) -> Self {
+        match kind {
+            ErrorKind::Failed => Self::Failed,
+            ErrorKind::Usage => Self::Usage,
+            ErrorKind::OutputRefused => Self::OutputRefused,
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let Arguments { command, global } = Arguments::parse();
+    logging::start(&global);
+    let ended = match command {
+        Command::Gather(arguments) => commands::gather::run(&global, arguments),
+        Command::Audit(command) => commands::audit::run(&command),
+        Command::Cache(arguments) => commands::cache::run(&global, arguments),
+        Command::Schema => commands::schema(),
+    };
+    let exit = ended.unwrap_or_else(|error| {
+        terminal::report_error(&error);
+        error.kind.into()
+    });
+    ExitCode::from(exit as u8)
+}

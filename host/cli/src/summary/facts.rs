@@ -1,0 +1,185 @@
+//! Picks the facts that a person looks for first out of the built-in probes' slices.
+
+use codegenie_gather::Document;
+use serde_json::Value;
+
+use crate::terminal::{counted, grouped};
+
+type Row = (&'static str, Option<String>);
+
+/// Labels with their text. What is unknown or absent has no row.
+pub(super) fn rows(document: &Document) -> Vec<(&'static str, String)> {
+    let slice = |probe| document.slice(probe);
+    let sections = [
+        stack(slice("language_detection")),
+        node(slice("node_build_system"), slice("test_inventory")),
+        packages(slice("node_manifest")),
+        ci(slice("ci")),
+        deployment(slice("deployment")),
+    ];
+    sections.into_iter().flatten().filter_map(|(label, text)| Some((label, text?))).collect()
+}
+
+fn text(value: &Value) -> Option<String> {
+    value.as_str().map(str::to_owned)
+}
+
+fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+fn join(parts: impl IntoIterator<Item = Option<String>>, separator: &str) -> Option<String> {
+    Some(parts.into_iter().flatten().collect::<Vec<_>>().join(separator)).filter(|joined| !joined.is_empty())
+}
+
+fn list(value: &Value) -> Option<String> {
+    join(items(value).iter().map(|item| Some(text(item).unwrap_or_else(|| item.to_string()))), ", ")
+}
+
+/// `3 charts`, or nothing for none.
+fn some(count: usize, noun: &str) -> Option<String> {
+    (count > 0).then(|| counted(count as u64, noun))
+}
+
+fn number(value: &Value) -> u64 {
+    value.as_u64().unwrap_or(0)
+}
+
+fn stack(stack: &Value) -> Vec<Row> {
+    let mut counts: Vec<_> = stack["counts"].as_object().into_iter().flatten().collect();
+    counts.sort_by_key(|(language, count)| (stack["primary"] != language.as_str(), std::cmp::Reverse(number(count))));
+    let languages =
+        counts.iter().take(5).map(|(language, count)| Some(format!("{language} {}", grouped(number(count)))));
+    let monorepo = &stack["monorepo"];
+    vec![
+        ("Stack", join(languages, ", ")),
+        ("Frameworks", list(&stack["framework_hints"])),
+        (
+            "Workspace",
+            text(&monorepo["tool"])
+                .map(|tool| format!("{} ({tool})", counted(items(&monorepo["members"]).len() as u64, "member"))),
+        ),
+    ]
+}
+
+fn node(build: &Value, tests: &Value) -> Vec<Row> {
+    let others = items(&build["other_projects"]);
+    let folder = text(&build["path"]).filter(|path| path != "." || !others.is_empty());
+    let project = folder.map(|path| if path == "." { "the root".to_owned() } else { path });
+    let other_paths = join(others.iter().map(|other| text(&other["path"])), ", ")
+        .map(|paths| format!("{} more: {paths}", others.len()));
+
+    let manager = text(&build["package_manager"]);
+    let program = manager.as_deref().map_or("npm", |manager| manager.split('-').next().unwrap_or(manager));
+    let script = |name: &str| text(&build["commands"][name]).map(|script| format!("{program} run {name}  ({script})"));
+    let versions = [
+        text(&build["node_version_constraint"]),
+        text(&build["node_version_pinned"]).map(|version| format!("pinned to {version}")),
+        join([manager.clone(), text(&build["package_manager_version"])], " ").map(|manager| format!("with {manager}")),
+        text(&build["bundler"]).map(|bundler| format!("bundled by {bundler}")),
+    ];
+
+    let files = |kind: &str, label: &str, framework: &Value| {
+        join(
+            [some(number(&tests["test_files"][kind]) as usize, label), text(framework).map(|name| format!("({name})"))],
+            " ",
+        )
+        .filter(|_| number(&tests["test_files"][kind]) > 0)
+    };
+    let totals = &tests["coverage_data"]["totals"];
+    let coverage = (number(&totals["lines_hit"]) * 100)
+        .checked_div(number(&totals["lines_found"]))
+        .map(|share| format!("{share}% of lines covered"));
+    vec![
+        ("Project", join([project.map(|project| format!("{project} is described below")), other_paths], "; ")),
+        ("Node", join(versions, ", ")),
+        ("Install", text(&build["install_command"])),
+        ("Build", script("build")),
+        ("Test", script("test").or_else(|| script("test:unit"))),
+        (
+            "Test files",
+            join(
+                [
+                    files("unit", "unit file", &tests["framework"]),
+                    files("e2e", "end-to-end file", &tests["e2e_framework"]),
+                    coverage,
+                ],
+                ", ",
+            ),
+        ),
+    ]
+}
+
+fn packages(manifests: &Value) -> Vec<Row> {
+    let (primary, others) = (&manifests["primary"], items(&manifests["others"]));
+    let (lockfile, declared) = (&primary["lockfile"], &primary["direct_dependencies"]);
+    let locked = match (text(&lockfile["name"]), lockfile["package_count"].as_u64()) {
+        (Some(name), Some(count)) => format!("{} in {name}", grouped(count)),
+        (Some(name), None) => format!("{name} was not read"),
+        (None, _) => "no lockfile".to_owned(),
+    };
+    let direct = format!("package.json declares {} runtime and {} dev", declared["runtime"], declared["dev"]);
+    let elsewhere: u64 = others.iter().map(|other| number(&other["lockfile"]["package_count"])).sum();
+    let elsewhere = (elsewhere > 0).then(|| format!("{} in other projects", grouped(elsewhere)));
+
+    let native = |projects: &[Value], kind: &str| {
+        let found = projects.iter().flat_map(|project| items(&project["native_modules"][kind]));
+        let label = |module: &Value| Some(text(&module["name"])? + if module["dev"] == true { " (dev)" } else { "" });
+        join(found.map(label).collect::<std::collections::BTreeSet<_>>(), ", ")
+    };
+    let own = std::slice::from_ref(primary);
+    let modules = [
+        native(own, "packages"),
+        native(own, "suspected").map(|names| format!("suspected: {names}")),
+        native(others, "packages").map(|names| format!("in other projects: {names}")),
+    ];
+    vec![
+        ("Packages", join([Some(locked), Some(direct), elsewhere], "; ").filter(|_| !primary.is_null())),
+        ("Native", join(modules, "; ").or_else(|| lockfile["package_count"].as_u64().map(|_| "none".to_owned()))),
+    ]
+}
+
+fn ci(ci: &Value) -> Vec<Row> {
+    let unpinned = items(&ci["actions"]).iter().filter(|action| action["pinned"] == false).count();
+    let sizes = [
+        some(items(&ci["workflow_files"]).len(), "workflow"),
+        some(items(&ci["references_secrets"]).len(), "secret"),
+        some(unpinned, "unpinned action"),
+    ];
+    let providers = join([text(&ci["provider"]), list(&ci["additional_providers"])], ", ");
+    vec![
+        ("CI", join([providers, join(sizes, ", ")], ": ").or_else(|| ci.is_object().then(|| "none".to_owned()))),
+        ("  tests", text(&ci["unit_test_command"])),
+        ("  lints", text(&ci["lint_command"])),
+        ("  builds", text(&ci["image_build_command"])),
+    ]
+}
+
+fn deployment(deployment: &Value) -> Vec<Row> {
+    let sizes = [
+        ("charts", "chart"),
+        ("kustomizations", "kustomization"),
+        ("workloads", "workload"),
+        ("terraform_files", "Terraform file"),
+    ];
+    let sizes = join(sizes.map(|(field, noun)| some(items(&deployment[field]).len(), noun)), ", ");
+    let found = join(
+        [
+            join([list(&deployment["types"]), sizes], ": "),
+            list(&deployment["platforms"]).map(|names| format!("set up for {names}")),
+        ],
+        "; ",
+    );
+    let environments =
+        join(items(&deployment["environments"]).iter().map(|environment| text(&environment["name"])), ", ");
+    let chart = [
+        text(&deployment["chart_path"]),
+        text(&deployment["image_reference"]["value"]).map(|image| format!("runs {image}")),
+        environments.map(|names| format!("in {names}")),
+    ];
+    vec![
+        ("Deployment", found.or_else(|| deployment.is_object().then(|| "none".to_owned()))),
+        ("  chart", join(chart, " ")),
+        ("  ports", list(&deployment["exposed_ports"])),
+    ]
+}

@@ -1,0 +1,76 @@
+//! The one-screen account of a run.
+
+mod facts;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use codegenie_gather::output::DOCUMENT;
+use codegenie_gather::{Document, Gathered, ProbeRun, Status};
+
+use crate::terminal::{BOLD, DIM, LABEL, counted, diagnostic_lines, printable, scaled};
+
+const LABEL_WIDTH: usize = 12;
+const DEFAULT_WIDTH: usize = 120;
+const MAX_DIAGNOSTICS: usize = 12;
+
+pub(crate) fn render(gathered: &Gathered, output: &Path) -> String {
+    let document = &gathered.document;
+    let commit = document.repo.git_commit.as_ref().map_or(String::new(), |commit| format!(" at {commit:.7}"));
+    let heading = format!(
+        "Gathered {BOLD}{}{BOLD:#}{commit}: {}\n",
+        printable(&document.repo.root),
+        counted(gathered.file_count as u64, "file")
+    );
+
+    let width = terminal_size::terminal_size_of(std::io::stdout())
+        .map_or(DEFAULT_WIDTH, |(width, _)| usize::from(width.0).max(60));
+    let row = |(label, text): &(&str, String)| {
+        format!("  {LABEL}{label:LABEL_WIDTH$}{LABEL:#}{}\n", fitted(text, width - LABEL_WIDTH - 2))
+    };
+    let facts: String = facts::rows(document).iter().map(row).collect();
+
+    let name_width = gathered.runs.iter().map(|run| run.manifest().name.as_str().len()).max().unwrap_or(0);
+    let probes: String = gathered
+        .runs
+        .iter()
+        .map(|run| format!("  {DIM}{:name_width$}  {}{DIM:#}\n", run.manifest().name, cost(run)))
+        .collect();
+    let footer = format!("Wrote {}\n", printable(&output.join(DOCUMENT).to_string_lossy()));
+
+    let sections = [heading, facts, diagnostics(document), probes, footer];
+    sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+fn fitted(text: &str, width: usize) -> String {
+    let line = printable(text);
+    if line.chars().count() <= width { line } else { line.chars().take(width - 1).chain(['…']).collect() }
+}
+
+fn cost(run: &ProbeRun) -> String {
+    let verb = match run.status() {
+        Status::Skipped => return "skipped".to_owned(),
+        Status::NotApplicable => return "does not apply".to_owned(),
+        Status::Failed => "failed",
+        Status::Ok if run.cache_hit => "cached",
+        Status::Ok => "ran",
+    };
+    format!("{verb:6} {:7.1} ms {:>8} fuel", run.elapsed.as_secs_f64() * 1000.0, scaled(run.usage().fuel))
+}
+
+/// The diagnostics, errors first. One that several probes gave is shown once, and where they are
+/// too many for a screen, every kind is shown before any is repeated.
+pub(crate) fn diagnostics(document: &Document) -> String {
+    let mut seen = BTreeSet::new();
+    let distinct = document.diagnostics.iter().filter(|one| seen.insert((&one.id, &one.path, one.line, &one.message)));
+    let mut counts = BTreeMap::new();
+    let mut ranked: Vec<_> =
+        distinct.map(|one| (*counts.entry(&one.id).and_modify(|count| *count += 1).or_insert(0), one)).collect();
+    ranked.sort_by_key(|(repeats, one)| (*repeats > 0, one.severity, *repeats));
+
+    let hidden = ranked.len().saturating_sub(MAX_DIAGNOSTICS);
+    ranked.truncate(MAX_DIAGNOSTICS);
+    ranked.sort_by_key(|(_, one)| (one.severity, &one.path, one.line));
+    let more = (hidden > 0).then(|| format!("{DIM}… and {hidden} more under `diagnostics` in the document{DIM:#}\n"));
+    ranked.into_iter().map(|(_, one)| diagnostic_lines(one)).chain(more).collect()
+}

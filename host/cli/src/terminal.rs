@@ -1,0 +1,112 @@
+//! Writes to the terminal. Whatever came from a repository or a probe passes through [`printable`].
+
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+use codegenie_gather::output::is_unprintable;
+use codegenie_gather::{Diagnostic, Error, Result, Severity};
+
+use crate::logging;
+
+pub(crate) const BOLD: Style = Style::new().bold();
+pub(crate) const DIM: Style = Style::new().dimmed();
+pub(crate) const LABEL: Style = AnsiColor::Cyan.on_default();
+const ERROR: Style = AnsiColor::Red.on_default().bold();
+const WARNING: Style = AnsiColor::Yellow.on_default().bold();
+
+/// `text` on one line, with whatever a terminal would act on spelt out.
+pub(crate) fn printable(text: &str) -> String {
+    let mut line = String::with_capacity(text.len());
+    for character in text.chars() {
+        if is_unprintable(character) {
+            line.extend(character.escape_default());
+        } else {
+            line.push(character);
+        }
+    }
+    line
+}
+
+/// Prints text that may hold styles, which are dropped unless stdout is a terminal.
+pub(crate) fn print_styled(text: &str) -> Result<()> {
+    write(anstream::stdout().lock(), text)
+}
+
+/// Prints data, byte for byte.
+pub(crate) fn print(text: &str) -> Result<()> {
+    write(io::stdout().lock(), text)
+}
+
+fn write(mut stdout: impl Write, text: &str) -> Result<()> {
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        // A reader such as `head` has all that it wanted.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::failed(format!("cannot write to stdout: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// There is nowhere to report a failure to write here.
+pub(crate) fn print_to_stderr(text: &str) {
+    let _ = anstream::stderr().lock().write_all(text.as_bytes());
+}
+
+pub(crate) fn report_error(error: &Error) {
+    if logging::is_json() {
+        return tracing::error!(event = "error", message = error.message, hint = error.hint);
+    }
+    let hint =
+        error.hint.as_ref().map_or(String::new(), |hint| format!("  {LABEL}hint:{LABEL:#} {}\n", printable(hint)));
+    print_to_stderr(&format!("{ERROR}error:{ERROR:#} {}\n{hint}", printable(&error.message)));
+}
+
+/// A diagnostic as one line, and a second if there is a way out to suggest.
+pub(crate) fn diagnostic_lines(diagnostic: &Diagnostic) -> String {
+    let (style, severity) = match diagnostic.severity {
+        Severity::Error => (ERROR, "error"),
+        Severity::Warning => (WARNING, "warning"),
+    };
+    let line = diagnostic.line.map_or(String::new(), |line| format!(":{line}"));
+    let place =
+        diagnostic.path.as_ref().map_or(String::new(), |path| format!("{BOLD}{}{line}{BOLD:#}: ", printable(path)));
+    let hint = hint(diagnostic).map_or(String::new(), |hint| format!("  {LABEL}hint:{LABEL:#} {hint}\n"));
+    format!(
+        "{style}{severity}:{style:#} {place}{} {DIM}[{}]{DIM:#}\n{hint}",
+        printable(&diagnostic.message),
+        diagnostic.id
+    )
+}
+
+fn hint(diagnostic: &Diagnostic) -> Option<String> {
+    let limit = match diagnostic.id.as_str() {
+        "probe.fuel_exhausted" => "fuel",
+        "probe.memory_exceeded" => "memory_bytes",
+        "probe.timed_out" => "timeout_seconds",
+        _ => return None,
+    };
+    Some(format!(
+        "raise `limits.{limit}` for it in your configuration, or leave it out with `--skip {}`",
+        diagnostic.probe.as_ref()?
+    ))
+}
+
+/// `1,234`.
+pub(crate) fn grouped(number: u64) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+/// `1 file` or `1,234 files`.
+pub(crate) fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// `12.3 M`, to be followed by a unit.
+pub(crate) fn scaled(number: u64) -> String {
+    let scales = [(1e9, "G"), (1e6, "M"), (1e3, "k")];
+    let scale = scales.into_iter().find(|&(size, _)| number as f64 >= size);
+    scale.map_or_else(|| format!("{number} "), |(size, prefix)| format!("{:.1} {prefix}", number as f64 / size))
+}

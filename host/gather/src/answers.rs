@@ -1,0 +1,174 @@
+//! Answers one probe's questions, under its grants. The same code serves a run and the replay of
+//! a cached one, so the two can't drift apart.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use codegenie_repo::{Content, Globs, ReadError, Repo, RepoPath};
+use codegenie_sdk::{Refusal, RefusalKind};
+use serde::{Deserialize, Serialize};
+
+use crate::ProbeName;
+use crate::catalogs::Catalogs;
+use crate::memo::Memo;
+use crate::plan::Planned;
+use crate::sanitize::Sanitizer;
+use crate::tools::Tools;
+
+/// No probe reads a larger file, whatever cap it passes.
+const READ_CEILING: u64 = 64 << 20;
+
+/// What all probes of one run share.
+pub(crate) struct Sources {
+    pub(crate) repo: Repo,
+    pub(crate) catalogs: Arc<Catalogs>,
+    pub(crate) sanitizer: Sanitizer,
+    pub(crate) memo: Memo,
+    /// None under `--no-exec`.
+    pub(crate) tools: Option<Tools>,
+}
+
+/// One call of an import.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Question {
+    Files(Vec<String>),
+    Read(String, u64),
+    ReadJson(String, u64),
+    Slice(String),
+    Catalog(String),
+    ToolVersion(String),
+    Config,
+}
+
+impl Question {
+    /// The text in it that the probe chose.
+    pub(crate) fn words(&self) -> &[String] {
+        match self {
+            Self::Files(globs) => globs,
+            Self::Read(word, _)
+            | Self::ReadJson(word, _)
+            | Self::Slice(word)
+            | Self::Catalog(word)
+            | Self::ToolVersion(word) => std::slice::from_ref(word),
+            Self::Config => &[],
+        }
+    }
+}
+
+/// Whatever an import returns.
+pub(crate) trait Answer {
+    fn digest(&self) -> blake3::Hash;
+}
+
+impl Answer for Content {
+    fn digest(&self) -> blake3::Hash {
+        self.digest
+    }
+}
+
+impl Answer for Arc<str> {
+    fn digest(&self) -> blake3::Hash {
+        blake3::hash(self.as_bytes())
+    }
+}
+
+impl Answer for Vec<&str> {
+    fn digest(&self) -> blake3::Hash {
+        blake3::hash(self.join("\0").as_bytes())
+    }
+}
+
+// An absent or refused answer is hashed in another domain, so that no file's content can equal it.
+impl<T: Answer> Answer for Option<T> {
+    fn digest(&self) -> blake3::Hash {
+        self.as_ref().map_or(blake3::Hash::from_bytes([0; 32]), T::digest)
+    }
+}
+
+impl<T: Answer> Answer for Result<T, Refusal> {
+    fn digest(&self) -> blake3::Hash {
+        let refused = |refusal: &Refusal| blake3::keyed_hash(&[0; 32], format!("{refusal:?}").as_bytes());
+        self.as_ref().map_or_else(refused, T::digest)
+    }
+}
+
+/// One probe's view of the world.
+pub(crate) struct Answers {
+    pub(crate) sources: Arc<Sources>,
+    pub(crate) planned: Arc<Planned>,
+    /// Of the probes that it requires.
+    pub(crate) slices: BTreeMap<ProbeName, Arc<str>>,
+}
+
+impl Answers {
+    pub(crate) fn digest(&self, question: &Question) -> blake3::Hash {
+        match question {
+            Question::Files(globs) => self.files(globs).digest(),
+            Question::Read(path, max_bytes) => self.read(path, *max_bytes).digest(),
+            Question::ReadJson(path, max_bytes) => self.read_json(path, *max_bytes).digest(),
+            Question::Slice(probe) => self.slice(probe).digest(),
+            Question::Catalog(name) => self.catalog(name).digest(),
+            Question::ToolVersion(tool) => self.tool_version(tool).digest(),
+            Question::Config => self.config().digest(),
+        }
+    }
+
+    pub(crate) fn files(&self, globs: &[String]) -> Result<Vec<&str>, Refusal> {
+        let globs = Globs::new(globs).map_err(|error| Refusal::new(RefusalKind::Malformed, error.to_string()))?;
+        Ok(self.sources.repo.matching(&globs).collect())
+    }
+
+    pub(crate) fn read(&self, path: &str, max_bytes: u64) -> Result<Content, Refusal> {
+        let checked = RepoPath::new(path).map_err(|error| Refusal::new(RefusalKind::NotGranted, error.to_string()))?;
+        let read =
+            self.sources.repo.read(&checked, max_bytes.min(READ_CEILING), |path| self.planned.grants.access(path));
+        read.map_err(|error| self.refusal(path, &error))
+    }
+
+    pub(crate) fn read_json(&self, path: &str, max_bytes: u64) -> Result<Arc<str>, Refusal> {
+        let (json, hit) = self.sources.memo.compact(&self.read(path, max_bytes)?);
+        let event = if hit { "probe.memo.hit" } else { "probe.memo.miss" };
+        tracing::info!(event, path = %self.sources.sanitizer.text(path), parser_kind = "json");
+        json
+    }
+
+    pub(crate) fn slice(&self, probe: &str) -> Option<Arc<str>> {
+        self.slices.iter().find(|(name, _)| name.as_str() == probe).map(|(_, slice)| Arc::clone(slice))
+    }
+
+    pub(crate) fn catalog(&self, name: &str) -> Option<Arc<str>> {
+        let declared = self.planned.manifest().catalogs.iter().find(|declared| *declared == name)?;
+        self.sources.catalogs.get(declared).map(Arc::from)
+    }
+
+    pub(crate) fn tool_version(&self, tool: &str) -> Option<Arc<str>> {
+        let declared = self.planned.manifest().tools.iter().find(|declared| *declared == tool)?;
+        self.sources.tools.as_ref()?.version(declared, self.sources.repo.root()).map(Arc::from)
+    }
+
+    pub(crate) fn config(&self) -> Arc<str> {
+        Arc::clone(&self.planned.config)
+    }
+
+    fn refusal(&self, path: &str, error: &ReadError) -> Refusal {
+        let kind = match error {
+            ReadError::NotFound => RefusalKind::NotFound,
+            ReadError::NotGranted => return Refusal::new(RefusalKind::NotGranted, self.missing_grant(path)),
+            ReadError::NotAFile => RefusalKind::NotAFile,
+            ReadError::SymlinkRefused => RefusalKind::SymlinkRefused,
+            ReadError::TooLarge { .. } => RefusalKind::SizeCapExceeded,
+            ReadError::Changed | ReadError::Unreadable(_) => RefusalKind::Unreadable,
+        };
+        Refusal::new(kind, error.to_string())
+    }
+
+    fn missing_grant(&self, path: &str) -> String {
+        let glob = Globs::escape(path);
+        if self.planned.grants.withholds(path) {
+            format!("it may hold secrets; only the user can allow it, with \"{glob}\" in the probe's `grants`")
+        } else {
+            format!("the probe did not ask to read it; add \"{glob}\" to `reads` in its manifest")
+        }
+    }
+}

@@ -1,0 +1,202 @@
+//! Stores probe results by the questions that produced them. Never opens the scanned repository.
+//!
+//! An entry is `results/<host build>/<slot>/<key>`. A slot is one component on one repository under
+//! one set of limits, and holds a few results so that switching branches still hits. Any failure
+//! here is a miss: the cache can make a run faster, and nothing else.
+
+use std::fs::{self, DirBuilder, File};
+use std::io::{self, Write};
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use crate::answers::Answers;
+use crate::findings::Findings;
+use crate::names::is_hex;
+use crate::recorder::Transcript;
+use crate::sanitize::Sanitized;
+
+const HOST_BUILD: &str = env!("CODEGENIE_HOST_BUILD");
+const KEPT_PER_SLOT: usize = 4;
+const TEMPORARY_PREFIX: &str = ".incomplete-";
+
+/// How long [`Cache::collect_garbage`] lets a result go unused.
+pub const UNUSED_DAYS: u64 = 30;
+
+/// The result cache in one folder.
+#[derive(Clone, Debug)]
+pub struct Cache {
+    pub(crate) results: PathBuf,
+}
+
+/// A number of entries, and their size.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    /// How many.
+    pub entries: u64,
+    /// How large in all.
+    pub bytes: u64,
+}
+
+impl Cache {
+    /// The cache in `folder`, which need not exist.
+    pub fn at(folder: &Path) -> Self {
+        Self { results: folder.join("results") }
+    }
+
+    /// Makes the folder, to learn whether the cache can be used.
+    pub(crate) fn prepare(&self) -> io::Result<()> {
+        create_private(&self.results.join(HOST_BUILD))
+    }
+
+    /// What it holds.
+    pub fn size(&self) -> io::Result<Tally> {
+        self.sweep(false, |_, _| true)
+    }
+
+    /// Removes what another build of codegenie stored, and what has long gone unused.
+    pub fn collect_garbage(&self) -> io::Result<Tally> {
+        let unused =
+            |entry: &Listed| entry.used.elapsed().is_ok_and(|idle| idle > Duration::from_secs(UNUSED_DAYS * 86_400));
+        self.sweep(true, |build, entry| !build.ends_with(HOST_BUILD) || unused(entry))
+    }
+
+    /// Removes every result.
+    pub fn clear(&self) -> io::Result<Tally> {
+        self.sweep(true, |_, _| true)
+    }
+
+    /// Touches only names that the cache could have made, since the user may name any folder.
+    fn sweep(&self, remove: bool, chosen: impl Fn(&Path, &Listed) -> bool) -> io::Result<Tally> {
+        let mut tally = Tally::default();
+        for build in list(&self.results, |name| is_hex(name, HOST_BUILD.len()))?.iter().filter(|build| build.is_folder)
+        {
+            for slot in list(&build.path, |name| is_hex(name, 32))?.iter().filter(|slot| slot.is_folder) {
+                for entry in list(&slot.path, is_entry)?.iter().filter(|entry| chosen(&build.path, entry)) {
+                    tally = Tally { entries: tally.entries + 1, bytes: tally.bytes + entry.bytes };
+                    if remove {
+                        fs::remove_file(&entry.path)?;
+                    }
+                }
+                // These succeed only once the folder is empty.
+                let _ = remove && fs::remove_dir(&slot.path).is_ok() && fs::remove_dir(&build.path).is_ok();
+            }
+        }
+        Ok(tally)
+    }
+}
+
+/// The results of one component on one repository.
+pub(crate) struct Slot {
+    identity: blake3::Hash,
+    /// None when running without a cache.
+    folder: Option<PathBuf>,
+}
+
+impl Slot {
+    pub(crate) fn new(cache: Option<&Cache>, answers: &Answers) -> Self {
+        let Answers { planned, sources, .. } = answers;
+        let terms = (HOST_BUILD, planned.probe.digest(), planned.limits, sources.repo.root().path());
+        let identity = blake3::keyed_hash(sources.sanitizer.fingerprint().as_bytes(), format!("{terms:?}").as_bytes());
+        Self { identity, folder: cache.map(|cache| cache.results.join(HOST_BUILD).join(&identity.to_hex()[..32])) }
+    }
+
+    pub(crate) fn key(&self, transcript: &Transcript) -> String {
+        blake3::keyed_hash(self.identity.as_bytes(), &serde_json::to_vec(transcript).unwrap_or_default())
+            .to_hex()
+            .to_string()
+    }
+
+    /// A result, with its key, whose every question has the same answer today.
+    pub(crate) fn find(&self, answers: &Answers) -> Option<(String, Sanitized<Findings>)> {
+        let entries = list(self.folder.as_ref()?, |name| is_hex(name, 64)).ok()?;
+        entries.iter().filter(|entry| entry.is_file).enumerate().find_map(|(rank, entry)| {
+            let bytes = fs::read(&entry.path).ok()?;
+            let [transcript, findings, slice, raw] = self.unpack(&bytes)?;
+            let transcript: Transcript = serde_json::from_str(transcript).ok()?;
+            if !transcript.iter().all(|(question, digest)| answers.digest(question).to_hex().as_str() == digest) {
+                return None;
+            }
+            // The time orders the slot and dates the entry for `gc`; neither needs a write on every run.
+            if rank > 0 || entry.used.elapsed().is_ok_and(|idle| idle > Duration::from_secs(3600)) {
+                let _ = File::open(&entry.path).and_then(|file| file.set_modified(SystemTime::now()));
+            }
+            let present = |json: &str| (!json.is_empty()).then(|| json.to_owned());
+            let findings =
+                Findings { slice: present(slice), raw: present(raw), ..serde_json::from_str(findings).ok()? };
+            Some((entry.path.file_name()?.to_str()?.to_owned(), Sanitized::restored(findings)))
+        })
+    }
+
+    pub(crate) fn store(&self, key: &str, transcript: &Transcript, findings: &Sanitized<Findings>) {
+        if let Some(Err(error)) = self.folder.as_ref().map(|folder| self.write(folder, key, transcript, findings)) {
+            tracing::warn!(event = "cache.write_failed", cause = %error.kind());
+        }
+    }
+
+    /// An entry is a checksum, then four JSON texts that each end in a NUL, which JSON can't hold.
+    fn write(&self, folder: &Path, key: &str, transcript: &Transcript, findings: &Findings) -> io::Result<()> {
+        let (transcript, header) = (serde_json::to_string(transcript)?, serde_json::to_string(findings)?);
+        let parts = [Some(&transcript), Some(&header), findings.slice.as_ref(), findings.raw.as_ref()];
+        let pieces = parts.into_iter().flat_map(|part| [part.map_or("", String::as_str).as_bytes(), b"\0"]);
+        let mut checksum = blake3::Hasher::new_keyed(self.identity.as_bytes());
+        for piece in pieces.clone() {
+            checksum.update(piece);
+        }
+
+        create_private(folder)?;
+        let mut file = io::BufWriter::new(tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempfile_in(folder)?);
+        file.write_all(checksum.finalize().as_bytes())?;
+        pieces.into_iter().try_for_each(|piece| file.write_all(piece))?;
+        file.into_inner()?.persist(folder.join(key))?;
+        list(folder, is_entry)?.iter().skip(KEPT_PER_SLOT).try_for_each(|old| fs::remove_file(&old.path))
+    }
+
+    fn unpack<'a>(&self, bytes: &'a [u8]) -> Option<[&'a str; 4]> {
+        let (checksum, body) = bytes.split_first_chunk::<32>()?;
+        let body =
+            str::from_utf8(body).ok().filter(|_| blake3::keyed_hash(self.identity.as_bytes(), body) == *checksum)?;
+        body.split_terminator('\0').collect::<Vec<_>>().try_into().ok()
+    }
+}
+
+struct Listed {
+    path: PathBuf,
+    is_file: bool,
+    is_folder: bool,
+    bytes: u64,
+    used: SystemTime,
+}
+
+/// What a folder holds under the wanted names, most recently used first. Links are not followed.
+fn list(folder: &Path, wanted: impl Fn(&str) -> bool) -> io::Result<Vec<Listed>> {
+    let entries = match fs::read_dir(folder) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+        entries => entries?,
+    };
+    let describe = |entry: fs::DirEntry| {
+        let found = entry.metadata().ok()?;
+        Some(Listed {
+            path: entry.path(),
+            is_file: found.is_file(),
+            is_folder: found.is_dir(),
+            bytes: found.len(),
+            used: found.modified().ok()?,
+        })
+    };
+    let mut listed: Vec<_> = entries
+        .flatten()
+        .filter(|entry| entry.file_name().to_str().is_some_and(&wanted))
+        .filter_map(describe)
+        .collect();
+    listed.sort_by_key(|entry| std::cmp::Reverse(entry.used));
+    Ok(listed)
+}
+
+fn is_entry(name: &str) -> bool {
+    is_hex(name, 64) || name.starts_with(TEMPORARY_PREFIX)
+}
+
+pub(crate) fn create_private(folder: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(folder)
+}

@@ -1,0 +1,122 @@
+//! The user's settings, and the folders where the user's things live. Never read from a repository.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use codegenie_repo::Root;
+use etcetera::BaseStrategy;
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::{Error, LimitChanges, Result};
+
+/// The configuration file. `docs/configuration.md` describes each key.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    /// Whether results are cached.
+    pub cache: bool,
+    /// Where, if not in the user's cache folder.
+    pub cache_dir: Option<PathBuf>,
+    /// Whether local programs are asked for their version.
+    pub exec: bool,
+    /// How many probes run at once.
+    pub jobs: Option<NonZeroUsize>,
+    /// Globs for what is left out of the file set.
+    pub exclude: Vec<String>,
+    /// Replaces the default limits.
+    pub limits: LimitChanges,
+    /// Entries to add, by catalog.
+    pub catalogs: BTreeMap<String, Vec<Value>>,
+    /// Settings by probe.
+    pub probes: BTreeMap<String, ProbeConfig>,
+}
+
+/// The user's settings for one probe.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ProbeConfig {
+    /// What `context.config` gives it.
+    pub config: serde_json::Map<String, Value>,
+    /// What it may read besides its manifest's `reads`.
+    pub grants: Vec<String>,
+    /// Its limits, whatever its manifest says.
+    pub limits: LimitChanges,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            cache: true,
+            cache_dir: None,
+            exec: true,
+            jobs: None,
+            exclude: Vec::new(),
+            limits: LimitChanges::default(),
+            catalogs: BTreeMap::new(),
+            probes: BTreeMap::new(),
+        }
+    }
+}
+
+impl Config {
+    /// Reads `named`, or else the user's own file if there is one. `untrusted` are the folders
+    /// about to be scanned, which must have no say in it.
+    pub fn load(named: Option<&Path>, untrusted: Option<&Root>) -> Result<Self> {
+        let default = user_folder(|folders| folders.config_dir()).map(|folder| folder.join("config.yaml"));
+        let Some(path) = named.or(default.as_deref()) else { return Ok(Self::default()) };
+        let unreadable =
+            |error: io::Error| Error::failed(format!("cannot read the configuration `{}`: {error}", path.display()));
+        match path.metadata() {
+            Err(error) if named.is_none() && error.kind() == io::ErrorKind::NotFound => return Ok(Self::default()),
+            found => drop(found.map_err(unreadable)?),
+        }
+        refuse_inside(untrusted, path, "the configuration")?;
+        let text = codegenie_sdk::text::decode(std::fs::read(path).map_err(unreadable)?);
+        let mut config: Self =
+            serde_yaml::from_str::<Option<Self>>(&text).map_err(|error| invalid(path, &error))?.unwrap_or_default();
+        config.cache_dir = config.cache_dir.map(|folder| beside(path, &folder));
+        Ok(config)
+    }
+
+    /// The folder of the result cache, if there is anywhere for one.
+    pub fn cache_folder(&self) -> Option<PathBuf> {
+        self.cache_dir.clone().or_else(|| user_folder(|folders| folders.cache_dir()))
+    }
+}
+
+/// A path as the file at `config` means it: from the home folder if it starts with `~`, else from its own.
+fn beside(config: &Path, path: &Path) -> PathBuf {
+    match (path.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => config.parent().unwrap_or(Path::new("")).join(path),
+    }
+}
+
+fn invalid(path: &Path, error: &serde_yaml::Error) -> Error {
+    let cause = error.to_string();
+    let error = |cause: &str| Error::failed(format!("the configuration `{}` is not valid: {cause}", path.display()));
+    // serde says "<where>unknown field `x`, expected one of `a`, `b` at line 1 column 1".
+    let Some((problem, choices)) = cause.split_once(", expected ").filter(|_| cause.contains("unknown field")) else {
+        return error(&cause);
+    };
+    let place = choices.rfind(" at line").map_or("", |at| &choices[at..]);
+    error(&format!("{problem}{place}"))
+        .suggest(problem.split('`').nth(1).unwrap_or_default(), choices.split('`').skip(1).step_by(2))
+}
+
+pub(crate) fn user_folder(kind: impl Fn(&etcetera::base_strategy::Xdg) -> PathBuf) -> Option<PathBuf> {
+    let folder = kind(&etcetera::base_strategy::Xdg::new().ok()?);
+    folder.is_absolute().then(|| folder.join("codegenie"))
+}
+
+/// Refuses to rely on `path` if a repository that isn't trusted could have put something there.
+pub(crate) fn refuse_inside(untrusted: Option<&Root>, path: &Path, what: &str) -> Result<()> {
+    if untrusted.is_some_and(|root| root.controls(path)) {
+        let error = Error::usage(format!("{what} `{}` lies inside the scanned repository", path.display()));
+        return Err(error.hint("keep it elsewhere, or pass `--trust-repo` if the repository is your own"));
+    }
+    Ok(())
+}

@@ -1,0 +1,74 @@
+//! Decides which files a probe may read.
+
+use std::sync::Arc;
+
+use codegenie_repo::{Access, GlobError, Globs};
+use serde::Deserialize;
+
+/// An entry of the `sensitive_files` catalog, in lower case.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct SensitiveFiles {
+    file_names: Vec<String>,
+    prefixes: Vec<String>,
+    suffixes: Vec<String>,
+    folders: Vec<String>,
+    except_suffixes: Vec<String>,
+}
+
+impl SensitiveFiles {
+    fn covers(&self, folder: &str, name: &str) -> bool {
+        let ends_with = |suffixes: &[String]| suffixes.iter().any(|suffix| name.ends_with(suffix));
+        let named = self.file_names.iter().any(|known| known == name)
+            || self.prefixes.iter().any(|prefix| name.starts_with(prefix))
+            || ends_with(&self.suffixes);
+        (named && !ends_with(&self.except_suffixes))
+            || self.folders.iter().any(|known| folder.split('/').any(|part| part == known))
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Grants {
+    readable: Globs,
+    /// The entries without a wildcard, which reach a file that git ignores.
+    literal: Vec<String>,
+    /// The user's grants that spell out a file's name, which reach a sensitive file.
+    by_name: Globs,
+    sensitive: Arc<[SensitiveFiles]>,
+}
+
+impl Grants {
+    pub(crate) fn new(
+        reads: &[String],
+        granted: &[String],
+        sensitive: Arc<[SensitiveFiles]>,
+    ) -> Result<Self, GlobError> {
+        let all = [reads, granted].concat();
+        let by_name: Vec<_> =
+            granted.iter().filter(|glob| Globs::is_literal(codegenie_sdk::path::file_name(glob))).collect();
+        Ok(Self {
+            readable: Globs::new(&all)?,
+            literal: all.into_iter().filter(|glob| Globs::is_literal(glob)).collect(),
+            by_name: Globs::new(&by_name)?,
+            sensitive,
+        })
+    }
+
+    pub(crate) fn access(&self, path: &str) -> Access {
+        if !self.readable.is_match(path) || self.withholds(path) {
+            Access::Denied
+        } else if self.literal.iter().any(|literal| literal == path) {
+            Access::ByName
+        } else {
+            Access::IfListed
+        }
+    }
+
+    /// Whether `path` may hold secrets, and the user hasn't granted it.
+    pub(crate) fn withholds(&self, path: &str) -> bool {
+        // Through upper case, so that `ſ` and its like, which some file systems fold, count too.
+        let folded = if path.is_ascii() { path.to_ascii_lowercase() } else { path.to_uppercase().to_lowercase() };
+        let (folder, name) = folded.rsplit_once('/').unwrap_or(("", &folded));
+        self.sensitive.iter().any(|kind| kind.covers(folder, name)) && !self.by_name.is_match(path)
+    }
+}

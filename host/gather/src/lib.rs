@@ -1,0 +1,152 @@
+//! Runs probes over a repository, and writes what they found.
+//!
+//! The host owns everything around a probe: what it may read, when its last result still holds,
+//! whether its output is well formed, and what must be kept out of that output. It parses no file
+//! of the repository other than JSON, and uses no network.
+
+mod answers;
+mod cache;
+mod catalog_check;
+mod catalogs;
+mod config;
+mod document;
+mod error;
+mod findings;
+mod gathered;
+mod grants;
+mod json_text;
+mod manifest;
+mod memo;
+mod names;
+pub mod output;
+mod plan;
+mod probe;
+mod published_schema;
+mod recorder;
+mod run;
+mod sanitize;
+mod schedule;
+mod schema;
+mod tools;
+
+use std::hash::{BuildHasher, RandomState};
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+
+use codegenie_repo::{Globs, Repo, Root};
+
+pub use cache::{Cache, Tally, UNUSED_DAYS};
+pub use config::{Config, ProbeConfig};
+pub use document::{Confidence, Diagnostic, Document, ProbeStatus, RepoIdentity, SCHEMA_VERSION, Severity, Status};
+pub use error::{Error, ErrorKind, Result};
+pub use gathered::Gathered;
+pub use manifest::{LimitChanges, Manifest};
+pub use names::{DiagnosticId, Digest, ProbeName};
+pub use plan::Selection;
+pub use probe::Probe;
+pub use published_schema::document_schema;
+pub use run::ProbeRun;
+
+use answers::Sources;
+use catalogs::Catalogs;
+use plan::Planned;
+use sanitize::{Sanitizer, Shapes};
+
+const MAX_DEFAULT_JOBS: usize = 8;
+
+/// A set of probes and the user's settings, ready for any number of repositories.
+pub struct Gatherer {
+    plan: Vec<Arc<Planned>>,
+    catalogs: Arc<Catalogs>,
+    shapes: Arc<Shapes>,
+    config: Config,
+    fixed_time: Option<jiff::Timestamp>,
+    runtime: tokio::runtime::Runtime,
+}
+
+/// How to treat one repository.
+#[derive(Clone, Debug, Default)]
+pub struct Treatment {
+    /// Whether it is the user's own, so that the cache may lie in it.
+    pub trusted: bool,
+    /// More globs to leave out of its file set.
+    pub exclude: Vec<String>,
+}
+
+impl Gatherer {
+    /// Checks the probes and settings against each other.
+    pub fn new(probes: Vec<Probe>, selection: &Selection, config: Config) -> Result<Self> {
+        let catalogs = Catalogs::with(&config.catalogs)?;
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
+        Ok(Self {
+            plan: plan::plan(probes, selection, &config, &catalogs.entries("sensitive_files")?.into())?,
+            shapes: Arc::new(Shapes::new(&catalogs, !config.catalogs.is_empty())?),
+            catalogs: Arc::new(catalogs),
+            config,
+            fixed_time: gathered::fixed_time()?,
+            runtime: runtime.map_err(|error| Error::failed(format!("cannot start the scheduler: {error}")))?,
+        })
+    }
+
+    /// The manifest of every probe, selected or not.
+    pub fn manifests(&self) -> impl Iterator<Item = &Manifest> {
+        self.plan.iter().map(|planned| planned.manifest())
+    }
+
+    /// Runs the probes. It writes to the cache, and nowhere else.
+    pub fn gather(&self, root: Root, treatment: &Treatment) -> Result<Gathered> {
+        let run_id = format!("{:016x}", RandomState::new().hash_one(()));
+        let _span = tracing::info_span!("gather", run_id).entered();
+        self.catalogs.trace();
+
+        let cache = self.cache_for(Some(&root).filter(|_| !treatment.trusted))?;
+        let home = std::env::home_dir();
+        let sanitizer =
+            Sanitizer::new(Arc::clone(&self.shapes), [Some(root.path()), home.as_deref()].into_iter().flatten());
+        let exclude = self.exclusions(&root, treatment)?;
+        let repo =
+            Repo::list(root, exclude).map_err(|error| Error::failed(error).hint("leave some out with `--exclude`"))?;
+        let sources = Arc::new(Sources {
+            repo,
+            catalogs: Arc::clone(&self.catalogs),
+            sanitizer,
+            memo: memo::Memo::default(),
+            tools: self.config.exec.then(tools::Tools::default),
+        });
+
+        let runs = self.runtime.block_on(schedule::run_all(&self.plan, &sources, cache.as_ref(), self.jobs()));
+        Ok(Gathered::assemble(run_id, self.fixed_time.unwrap_or_else(jiff::Timestamp::now), &sources, runs))
+    }
+
+    fn jobs(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get).min(MAX_DEFAULT_JOBS);
+        self.config.jobs.map_or_else(cores, NonZeroUsize::get)
+    }
+
+    /// A cache that the user named must be usable. The default one is a convenience.
+    fn cache_for(&self, untrusted: Option<&Root>) -> Result<Option<Cache>> {
+        let Some(folder) = self.config.cache_folder().filter(|_| self.config.cache) else { return Ok(None) };
+        let cache = Cache::at(&folder);
+        let unwritable = |error| Error::failed(format!("cannot use `{}` as the cache: {error}", folder.display()));
+        match config::refuse_inside(untrusted, &cache.results, "the cache")
+            .and_then(|()| cache.prepare().map_err(unwritable))
+        {
+            Ok(()) => Ok(Some(cache)),
+            Err(error) if self.config.cache_dir.is_some() => Err(error),
+            Err(_) => {
+                tracing::info!(event = "cache.disabled");
+                Ok(None)
+            }
+        }
+    }
+
+    fn exclusions(&self, root: &Root, treatment: &Treatment) -> Result<Globs> {
+        // People write a folder as their shell completes it.
+        let written = self.config.exclude.iter().chain(&treatment.exclude);
+        let mut globs: Vec<String> =
+            written.map(|glob| glob.trim_start_matches("./").trim_end_matches('/').to_owned()).collect();
+        let own_cache = self.config.cache_folder().and_then(|folder| root.relative(&Cache::at(&folder).results));
+        globs.extend(own_cache.map(|results| Globs::escape(&results.to_string_lossy())));
+        Globs::new(&globs).map_err(|error| Error::usage(format!("cannot exclude that: {error}")))
+    }
+}

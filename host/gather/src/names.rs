@@ -1,0 +1,87 @@
+//! Strings that are checked once, where they enter, and safe as file names and keys from then on.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest as _, Sha256};
+
+/// Whether `text` is a lower-case letter, then up to 63 of those, digits and any of `also`.
+pub(crate) fn is_word(text: &str, also: &[char]) -> bool {
+    text.len() <= 64
+        && text.starts_with(|first: char| first.is_ascii_lowercase())
+        && text.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || also.contains(&c))
+}
+
+macro_rules! checked_string {
+    ($(#[$doc:meta])* $name:ident, $expected:literal, $valid:expr) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
+        #[serde(try_from = "String")]
+        pub struct $name(String);
+
+        impl $name {
+            /// It, as text.
+            pub fn as_str(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl TryFrom<String> for $name {
+            type Error = String;
+
+            fn try_from(text: String) -> Result<Self, String> {
+                let valid: fn(&str) -> bool = $valid;
+                if valid(&text) { Ok(Self(text)) } else { Err(format!("`{text:.80}` is not {}", $expected)) }
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(&self.0)
+            }
+        }
+    };
+}
+
+checked_string! {
+    /// `name` for a built-in probe, `publisher.name` for any other.
+    ProbeName,
+    "a probe's name: `publisher.name`, in lower-case letters, digits, `_` and `-`",
+    |text| text.splitn(2, '.').all(|part| is_word(part, &['_', '-']))
+}
+
+checked_string! {
+    /// `subject.problem`.
+    DiagnosticId,
+    "a diagnostic id: `subject.problem`, in lower-case letters, digits and `_`",
+    |text| text.split_once('.').is_some_and(|(subject, problem)| is_word(subject, &['_']) && is_word(problem, &['_']))
+}
+
+checked_string! {
+    /// Identifies a component: `sha256:` and what `sha256sum` prints for its file.
+    Digest,
+    "a digest: `sha256:` and 64 hexadecimal digits",
+    |text| text.strip_prefix("sha256:").is_some_and(|hex| is_hex(hex, 64))
+}
+
+impl DiagnosticId {
+    /// One of the host's own ids.
+    pub(crate) fn known(id: &'static str) -> Self {
+        Self(id.to_owned())
+    }
+}
+
+impl Digest {
+    /// The digest of a component.
+    pub fn of(wasm: &[u8]) -> Self {
+        Self(format!("sha256:{}", sha256(wasm)))
+    }
+}
+
+pub(crate) fn is_hex(text: &str, length: usize) -> bool {
+    text.len() == length && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+}
+
+pub(crate) fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}

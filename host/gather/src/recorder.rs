@@ -1,0 +1,94 @@
+//! Stands between a running probe and its [`Answers`], and notes every question.
+
+use std::collections::{BTreeSet, HashSet};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use codegenie_sandbox::{Host, Refusal};
+
+use crate::answers::{Answer, Answers, Question};
+
+/// The distinct questions of a run in the order asked, each with its answer's digest in hex.
+pub(crate) type Transcript = Vec<(Question, String)>;
+
+#[derive(Default)]
+pub(crate) struct Record {
+    pub(crate) transcript: Transcript,
+    pub(crate) files_read: BTreeSet<String>,
+    seen: HashSet<(Question, blake3::Hash)>,
+}
+
+pub(crate) struct Recorder {
+    pub(crate) answers: Answers,
+    record: Mutex<Record>,
+}
+
+impl Recorder {
+    pub(crate) fn new(answers: Answers) -> Self {
+        Self { answers, record: Mutex::default() }
+    }
+
+    pub(crate) fn finish(&self) -> Record {
+        std::mem::take(&mut self.record())
+    }
+
+    fn record(&self) -> MutexGuard<'_, Record> {
+        self.record.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// A question that got two answers is noted twice, so that no replay can match it.
+    fn note<A: Answer>(&self, answer: A, question: Question) -> A {
+        let digest = answer.digest();
+        let mut record = self.record();
+        if record.seen.insert((question.clone(), digest)) {
+            record.transcript.push((question, digest.to_hex().to_string()));
+        }
+        answer
+    }
+
+    fn note_read<T: Answer>(
+        &self,
+        answer: Result<T, codegenie_sdk::Refusal>,
+        question: Question,
+    ) -> Result<T, Refusal> {
+        // A file that the memo found broken was read all the same.
+        if answer.as_ref().err().is_none_or(|refusal| refusal.line.is_some()) {
+            self.record().files_read.extend(question.words().iter().cloned());
+        }
+        self.note(answer, question).map_err(lower)
+    }
+}
+
+fn lower(refusal: codegenie_sdk::Refusal) -> Refusal {
+    Refusal { kind: refusal.kind.name().to_owned(), line: refusal.line, message: refusal.message }
+}
+
+impl Host for Recorder {
+    fn files(&self, globs: Vec<String>) -> Result<Vec<String>, Refusal> {
+        let files = self.note(self.answers.files(&globs), Question::Files(globs)).map_err(lower)?;
+        Ok(files.into_iter().map(str::to_owned).collect())
+    }
+
+    fn read(&self, path: String, max_bytes: u64) -> Result<Vec<u8>, Refusal> {
+        Ok(self.note_read(self.answers.read(&path, max_bytes), Question::Read(path, max_bytes))?.bytes.to_vec())
+    }
+
+    fn read_json(&self, path: String, max_bytes: u64) -> Result<String, Refusal> {
+        Ok(self.note_read(self.answers.read_json(&path, max_bytes), Question::ReadJson(path, max_bytes))?.to_string())
+    }
+
+    fn slice(&self, probe: String) -> Option<String> {
+        self.note(self.answers.slice(&probe), Question::Slice(probe)).as_deref().map(str::to_owned)
+    }
+
+    fn catalog(&self, name: String) -> Option<String> {
+        self.note(self.answers.catalog(&name), Question::Catalog(name)).as_deref().map(str::to_owned)
+    }
+
+    fn tool_version(&self, tool: String) -> Option<String> {
+        self.note(self.answers.tool_version(&tool), Question::ToolVersion(tool)).as_deref().map(str::to_owned)
+    }
+
+    fn config(&self) -> String {
+        self.note(self.answers.config(), Question::Config).to_string()
+    }
+}

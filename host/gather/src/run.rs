@@ -1,0 +1,137 @@
+//! Gets one probe's result: from the cache if that still holds, else from the sandbox.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use codegenie_sandbox::{Failure, Run, Usage};
+
+use crate::answers::Answers;
+use crate::cache::{Cache, Slot};
+use crate::findings::Findings;
+use crate::plan::Planned;
+use crate::recorder::Recorder;
+use crate::sanitize::Sanitized;
+use crate::{Manifest, Status};
+
+/// What came of one probe in one run.
+pub struct ProbeRun {
+    pub(crate) planned: Arc<Planned>,
+    /// None if it was skipped or didn't apply.
+    pub(crate) findings: Option<Sanitized<Findings>>,
+    pub(crate) cache_key: Option<String>,
+    /// Whether the result came from the cache.
+    pub cache_hit: bool,
+    /// The time that this run spent on it.
+    pub elapsed: Duration,
+}
+
+impl ProbeRun {
+    /// The probe's manifest.
+    pub fn manifest(&self) -> &Manifest {
+        self.planned.manifest()
+    }
+
+    /// How it ended.
+    pub fn status(&self) -> Status {
+        match &self.findings {
+            Some(findings) if findings.succeeded() => Status::Ok,
+            Some(_) => Status::Failed,
+            None if self.planned.selected => Status::NotApplicable,
+            None => Status::Skipped,
+        }
+    }
+
+    /// What the result cost when it was computed.
+    pub fn usage(&self) -> Usage {
+        self.findings
+            .as_ref()
+            .map_or(Usage::default(), |findings| Usage { fuel: findings.fuel, peak_memory: findings.peak_memory })
+    }
+
+    /// The files that it read, sorted.
+    pub fn files_read(&self) -> &[String] {
+        self.findings.as_ref().map_or(&[], |findings| &findings.files_read)
+    }
+
+    /// Its raw artifact, as JSON.
+    pub fn raw(&self) -> Option<&str> {
+        self.findings.as_ref()?.raw.as_deref()
+    }
+
+    pub(crate) fn raw_sha256(&self) -> Option<String> {
+        self.findings.as_ref()?.raw_sha256.clone()
+    }
+
+    pub(crate) fn slice_json(&self) -> Option<String> {
+        let findings = self.findings.as_ref().filter(|findings| findings.succeeded())?;
+        Some(findings.completed_slice()?.to_string())
+    }
+}
+
+pub(crate) fn run(answers: Answers, cache: Option<&Cache>) -> ProbeRun {
+    let started = Instant::now();
+    let planned = Arc::clone(&answers.planned);
+    let mut run = ProbeRun { planned, findings: None, cache_key: None, cache_hit: false, elapsed: Duration::ZERO };
+    if run.planned.selected && answers.sources.repo.matching(&run.planned.applies_when).next().is_some() {
+        tracing::info!(event = "probe.start");
+        let slot = Slot::new(cache, &answers);
+        let cached = slot.find(&answers);
+        run.cache_hit = cached.is_some();
+        let (key, findings) = cached.unwrap_or_else(|| execute(answers, &slot));
+        (run.cache_key, run.findings) = (Some(key), Some(findings));
+    }
+    run.elapsed = started.elapsed();
+    trace_end(&run);
+    run
+}
+
+fn execute(answers: Answers, slot: &Slot) -> (String, Sanitized<Findings>) {
+    let recorder = Arc::new(Recorder::new(answers));
+    let Answers { planned, sources, .. } = &recorder.answers;
+    let Run { result, usage, log } = match planned.probe.component() {
+        Ok(component) => tokio::runtime::Handle::current().block_on(component.gather(recorder.clone(), planned.limits)),
+        Err(error) => {
+            Run { result: Err(Failure::Trapped(error.to_string())), usage: Usage::default(), log: String::new() }
+        }
+    };
+    if !log.is_empty() {
+        tracing::debug!(event = "probe.log", text = %sources.sanitizer.text(&log));
+    }
+    // A time-out says more about the machine than the probe, and so may a crash.
+    let repeatable = !matches!(result, Err(Failure::TimedOut(_) | Failure::Trapped(_)));
+    let record = recorder.finish();
+    let findings = sources.sanitizer.findings(Findings::check(&planned.probe, result, usage, record.files_read));
+
+    let key = slot.key(&record.transcript);
+    let mut asked = record.transcript.iter().flat_map(|(question, _)| question.words());
+    if repeatable && asked.all(|word| sources.sanitizer.text(word) == word.as_str()) {
+        slot.store(&key, &record.transcript, &findings);
+    }
+    (key, findings)
+}
+
+fn trace_end(run: &ProbeRun) {
+    let diagnostics = run.findings.iter().flat_map(|findings| &findings.diagnostics);
+    for diagnostic in diagnostics.clone() {
+        if let Some((parser, cap_kind)) =
+            diagnostic.id.as_str().strip_suffix("_cap_exceeded").and_then(|id| id.split_once('.'))
+        {
+            tracing::info!(event = "probe.parser.cap_exceeded", cap_kind, parser, path = diagnostic.path);
+        }
+    }
+    let event = match run.status() {
+        Status::Skipped | Status::NotApplicable => "probe.skip",
+        _ if run.cache_hit => "probe.cache_hit",
+        Status::Ok => "probe.success",
+        Status::Failed if diagnostics.clone().any(|diagnostic| diagnostic.id.as_str() == "probe.timed_out") => {
+            "probe.timeout"
+        }
+        Status::Failed => "probe.failure",
+    };
+    tracing::info!(
+        event,
+        wall_clock_ms = run.elapsed.as_millis() as u64,
+        fuel = run.usage().fuel,
+        cache_key = run.cache_key
+    );
+}

@@ -1,0 +1,134 @@
+//! Lists the file set: what git tracks or doesn't ignore, or every file where there is no git.
+
+use std::io;
+
+use cap_std::fs::{Dir, FileType};
+
+use crate::git::WorkTree;
+use crate::ignores::Ignores;
+use crate::{Globs, Notice, path};
+
+/// The most files and folders that a repository may hold.
+pub const MAX_FILES: usize = 2_000_000;
+
+/// Never the repository's own work, whatever git says.
+const NEVER_LISTED: [&str; 5] = [".git", "node_modules", ".codegenie", ".venv", "__pycache__"];
+
+struct Folder {
+    /// From the top of the work tree: empty, or ending in `/`.
+    path: String,
+    ignores: Ignores,
+    /// Whether it is ignored, so that only tracked files count.
+    hidden: bool,
+}
+
+/// The sorted files, or `None` if there are too many.
+pub(crate) fn list(
+    root: &Dir,
+    git: Option<&WorkTree>,
+    exclude: &Globs,
+    notices: &mut Vec<Notice>,
+) -> Option<Vec<String>> {
+    let top = match git {
+        Some(tree) => Folder { path: tree.prefix.clone(), ignores: tree.ignores.clone(), hidden: tree.hidden },
+        None => Folder { path: String::new(), ignores: Ignores::default(), hidden: false },
+    };
+    let mut walk =
+        Walk { root, git, exclude, notices, prefix_length: top.path.len(), pending: vec![top], files: Vec::new() };
+    let mut folders = 0;
+    while let Some(folder) = walk.pending.pop() {
+        walk.visit(folder);
+        folders += 1;
+        if walk.files.len() > MAX_FILES || folders > MAX_FILES {
+            return None;
+        }
+    }
+    walk.files.sort_unstable();
+    Some(walk.files)
+}
+
+struct Walk<'a> {
+    root: &'a Dir,
+    git: Option<&'a WorkTree>,
+    exclude: &'a Globs,
+    notices: &'a mut Vec<Notice>,
+    prefix_length: usize,
+    pending: Vec<Folder>,
+    files: Vec<String>,
+}
+
+impl Walk<'_> {
+    fn visit(&mut self, mut folder: Folder) {
+        let relative = &folder.path[self.prefix_length..];
+        let entries = match self.entries(relative) {
+            Ok(entries) => entries,
+            Err(error) => {
+                let message = format!("its files are left out: {}", error.kind());
+                return self.note(relative.strip_suffix('/').unwrap_or("."), "repo.folder_unreadable", message);
+            }
+        };
+        if let Some(git) = self.git {
+            let holds = |wanted: &str| entries.iter().any(|(name, _)| name == wanted);
+            // A submodule or a nested clone is another repository.
+            if !relative.is_empty() && holds(".git") && !git.tracks_below(&folder.path) {
+                return;
+            }
+            if !folder.hidden && holds(".gitignore") {
+                let file = format!("{relative}.gitignore");
+                folder.ignores = folder.ignores.with_file(self.root, &file, folder.path.len(), self.notices);
+            }
+        }
+        for (name, kind) in entries {
+            if !NEVER_LISTED.iter().any(|never| name == *never) {
+                self.consider(&folder, &name, kind);
+            }
+        }
+    }
+
+    fn entries(&self, relative: &str) -> io::Result<Vec<(std::ffi::OsString, FileType)>> {
+        let entries = self.root.read_dir(if relative.is_empty() { "." } else { relative })?;
+        let named = entries.take(MAX_FILES + 1).map(|entry| {
+            let entry = entry?;
+            // Some file systems leave the type out of a listing.
+            let kind = entry.file_type()?;
+            let kind = if kind == FileType::unknown() { entry.metadata()?.file_type() } else { kind };
+            Ok((entry.file_name(), kind))
+        });
+        named.collect()
+    }
+
+    fn consider(&mut self, folder: &Folder, name: &std::ffi::OsStr, kind: FileType) {
+        let mut path = [folder.path.as_str(), &name.to_string_lossy()].concat();
+        let special = !(kind.is_dir() || kind.is_file() || kind.is_symlink());
+        let hidden = self.git.is_some() && (folder.hidden || special || folder.ignores.hide(&path, kind.is_dir()));
+        if let (true, Some(git)) = (hidden, self.git) {
+            let tracked = if kind.is_dir() { git.tracks_below(&format!("{path}/")) } else { git.tracks(&path) };
+            if !tracked {
+                return;
+            }
+        }
+        let relative = &path[self.prefix_length..];
+        if self.exclude.is_match(relative) {
+            return;
+        }
+        if name.to_str().is_none() {
+            self.note(relative, "repo.name_not_utf8", "it is left out, because its name is not UTF-8".to_owned());
+        } else if relative.len() > path::MAX_LENGTH {
+            self.note(
+                relative,
+                "repo.path_too_long",
+                format!("it is left out, because its path is longer than {} bytes", path::MAX_LENGTH),
+            );
+        } else if kind.is_dir() {
+            path.push('/');
+            self.pending.push(Folder { path, ignores: folder.ignores.clone(), hidden });
+        } else {
+            path.drain(..self.prefix_length);
+            self.files.push(path);
+        }
+    }
+
+    fn note(&mut self, path: &str, id: &'static str, message: String) {
+        self.notices.push(Notice { path: path.to_owned(), id, message });
+    }
+}

@@ -1,0 +1,79 @@
+//! The engine's settings, and native code made with them.
+
+use std::borrow::Cow;
+
+use wasmtime::component::Component;
+use wasmtime::{Config, Engine};
+
+/// Why a component can't be run.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum LoadError {
+    /// The engine doesn't work on this machine, or with this code.
+    #[error("the WebAssembly engine failed: {0}")]
+    Engine(String),
+    /// The bytes are no component.
+    #[error("it is not a valid WebAssembly component: {0}")]
+    Invalid(String),
+    /// Its imports or exports aren't a probe's.
+    #[error("it does not fit the probe contract: {0}")]
+    Contract(String),
+}
+
+impl LoadError {
+    pub(crate) fn engine(error: wasmtime::Error) -> Self {
+        Self::Engine(format!("{error:#}"))
+    }
+}
+
+pub(crate) fn engine(target: Option<&str>) -> Result<Engine, LoadError> {
+    let mut config = Config::new();
+    config
+        .consume_fuel(true)
+        // A result is cached, so it must not depend on the processor.
+        .cranelift_nan_canonicalization(true)
+        .relaxed_simd_deterministic(true)
+        // Host calls run on the same stack, above the guest's share; overflowing that would abort.
+        .max_wasm_stack(1 << 20)
+        .async_stack_size(4 << 20)
+        // Most components are instantiated once, so sharing their memory image costs more than it saves.
+        .memory_init_cow(false)
+        // No backtrace is ever shown, and the tables for one would be most of the code's size.
+        .wasm_backtrace_max_frames(None)
+        .generate_address_map(false)
+        .native_unwind_info(false);
+    if let Some(target) = target {
+        config.target(target).map_err(LoadError::engine)?;
+    }
+    Engine::new(&config).map_err(LoadError::engine)
+}
+
+/// Compiles a component: for every processor of the triple `target`, or else for this one.
+pub fn precompile(wasm: &[u8], target: Option<&str>) -> Result<Precompiled, LoadError> {
+    let code = engine(target)?.precompile_component(wasm).map_err(|error| LoadError::Invalid(format!("{error:#}")))?;
+    Ok(Precompiled(Cow::Owned(code)))
+}
+
+/// Native code that [`precompile`] made. It runs with no further check, so it is never taken from
+/// a place that a stranger could write to.
+pub struct Precompiled(Cow<'static, [u8]>);
+
+#[allow(unsafe_code)]
+impl Precompiled {
+    /// Takes code that was embedded in the program.
+    ///
+    /// # Safety
+    /// `code` must be what [`Self::bytes`] gave, unchanged.
+    pub const unsafe fn embedded(code: &'static [u8]) -> Self {
+        Self(Cow::Borrowed(code))
+    }
+
+    /// The code, for storing.
+    pub fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+
+    pub(crate) fn load(&self, engine: &Engine) -> Result<Component, LoadError> {
+        // SAFETY: every way to make a `Precompiled` gives the output of `precompile_component`.
+        unsafe { Component::deserialize(engine, &self.0) }.map_err(LoadError::engine)
+    }
+}

@@ -1,0 +1,142 @@
+//! Finds how a repository is deployed. Nothing is rendered or built: templates stay unread.
+
+mod compose;
+mod files;
+mod helm;
+mod kubernetes;
+mod kustomize;
+mod markers;
+#[cfg(test)]
+mod tests;
+mod workload;
+
+use codegenie_probe_common::fixtures::{self, Fixtures};
+use codegenie_probe_common::sorted;
+use codegenie_sdk::{Confidence, Host, Manifest, Probe, Report, Result};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use files::Files;
+use helm::{Chart, Environment, ImageReference};
+use kustomize::{Kustomization, Kustomizations};
+use workload::{SecurityContext, Workload};
+
+/// The probe.
+pub struct Deployment;
+
+codegenie_sdk::export_probe!(Deployment);
+
+impl Probe for Deployment {
+    type Slice = Deployments;
+
+    fn manifest() -> Manifest {
+        Manifest::new("deployment", env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_DESCRIPTION"))
+            .slice("deployment", include_str!("../../../schema/probes/deployment.schema.json"))
+            // JSON is read only where a kustomization names it.
+            .reads(&[
+                "**/*.yaml",
+                "**/*.yml",
+                "**/*.json",
+                "**/Kustomization",
+                "**/.env.example",
+                "**/.env.sample",
+                "**/.env.template",
+            ])
+            .catalogs(&["platforms", fixtures::CATALOG])
+    }
+
+    fn gather(host: &impl Host, report: &mut Report) -> Result<Deployments> {
+        let fixtures = Fixtures::load(host)?;
+        let mut files = Files::list(host, report, &fixtures)?;
+        let charts = helm::charts(&mut files);
+        let workloads = files.all_workloads(&charts);
+        let kustomize = Kustomizations::read(&mut files);
+        let terraform_files = fixtures.named(host, ["*.tf"])?;
+
+        let present = [
+            (Kind::Helm, !charts.is_empty()),
+            (Kind::Kustomize, !kustomize.all.is_empty()),
+            (
+                Kind::Raw,
+                workloads
+                    .iter()
+                    .any(|workload| !workload.is_compose() && !kustomize.used_files.contains(&workload.path)),
+            ),
+            (Kind::Compose, workloads.iter().any(Workload::is_compose)),
+            (Kind::Terraform, !terraform_files.is_empty()),
+        ];
+        let types: Vec<Kind> = present.into_iter().filter_map(|(kind, present)| present.then_some(kind)).collect();
+        if let ([Kind::Terraform], Some(first)) = (types.as_slice(), terraform_files.first()) {
+            report
+                .warn("terraform.paths_only", first, "Terraform files are listed, but not read")
+                .lower(Confidence::Low);
+        }
+
+        let main_chart = charts.iter().min_by_key(|chart| codegenie_sdk::path::depth(&chart.path));
+        let containers = || workloads.iter().flat_map(|workload| &workload.containers);
+        Ok(Deployments {
+            kind: types.first().copied().unwrap_or(Kind::None),
+            types,
+            chart_path: main_chart.map(|chart| chart.path.clone()),
+            image_reference: main_chart.and_then(|chart| chart.image_reference.clone()),
+            environments: main_chart.map(|chart| chart.environments.clone()).unwrap_or_default(),
+            exposed_ports: sorted(containers().flat_map(|container| container.ports.iter().copied())),
+            required_env_vars: sorted(containers().flat_map(|container| container.env.iter().cloned())),
+            security_context: workloads.iter().find_map(Workload::any_security_context).cloned(),
+            platforms: markers::platforms(host, &fixtures)?,
+            sample_env_vars: markers::sample_env_vars(host, report, &fixtures)?,
+            terraform_files,
+            kustomization_resource_path_outside_repo: kustomize.leaves_repo,
+            kustomizations: kustomize.all,
+            charts,
+            workloads,
+        })
+    }
+}
+
+/// How the repository is deployed, from files in any folder but a fixture's.
+#[derive(Serialize, JsonSchema)]
+pub struct Deployments {
+    /// The first of `types`, or `none`.
+    #[serde(rename = "type")]
+    kind: Kind,
+    /// Those present, in this order. `raw` is a Kubernetes workload that no kustomization uses.
+    types: Vec<Kind>,
+    /// The folder of the shallowest chart.
+    chart_path: Option<String>,
+    /// That chart's image.
+    image_reference: Option<ImageReference>,
+    /// That chart's environments.
+    environments: Vec<Environment>,
+    /// Every Helm chart.
+    charts: Vec<Chart>,
+    /// Every kustomization, components included.
+    kustomizations: Vec<Kustomization>,
+    /// Every Kubernetes workload outside a chart's `templates/`, and every compose service. Each file is read alone.
+    workloads: Vec<Workload>,
+    /// The ports of all their containers.
+    exposed_ports: Vec<u16>,
+    /// The names of the variables that they set or pass on.
+    required_env_vars: Vec<String>,
+    /// Of the first workload that has one: its pod's, else its first container's.
+    security_context: Option<SecurityContext>,
+    /// Names from the `platforms` catalog, by marker file.
+    platforms: Vec<String>,
+    /// The names in `.env.example`, `.env.sample` and `.env.template`.
+    sample_env_vars: Vec<String>,
+    /// Paths only: they are not read.
+    terraform_files: Vec<String>,
+    /// Whether a kustomization names a path outside the repository.
+    kustomization_resource_path_outside_repo: bool,
+}
+
+#[derive(Clone, Copy, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Kind {
+    Helm,
+    Kustomize,
+    Raw,
+    Compose,
+    Terraform,
+    None,
+}

@@ -1,0 +1,135 @@
+//! Finds a repository's languages, frameworks and workspace.
+
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+
+use codegenie_probe_common::projects::{self, Project};
+use codegenie_probe_common::{fixtures, sorted};
+use codegenie_sdk::{Host, Manifest, Probe, Report, Result, path};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// The probe.
+pub struct LanguageDetection;
+
+codegenie_sdk::export_probe!(LanguageDetection);
+
+impl Probe for LanguageDetection {
+    type Slice = LanguageStack;
+
+    fn manifest() -> Manifest {
+        Manifest::new("language_detection", env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_DESCRIPTION"))
+            .slice("language_stack", include_str!("../../../schema/probes/language_detection.schema.json"))
+            .reads(&["**/package.json", "**/pnpm-workspace.yaml", "**/lerna.json"])
+            .catalogs(&["languages", "frameworks", fixtures::CATALOG])
+    }
+
+    fn gather(host: &impl Host, report: &mut Report) -> Result<LanguageStack> {
+        let (counts, primary) = languages(host)?;
+        let projects = projects::find(host, report)?;
+        Ok(LanguageStack {
+            counts,
+            primary,
+            framework_hints: frameworks(host, report, &projects)?,
+            monorepo: projects.first().map_or(Ok(None), |primary| monorepo(host, primary))?,
+        })
+    }
+}
+
+/// The languages and frameworks in use, and the layout of the workspace.
+#[derive(Serialize, JsonSchema)]
+pub struct LanguageStack {
+    /// The number of files in each language of the `languages` catalog, fixtures included.
+    counts: BTreeMap<String, usize>,
+    /// The programming language with most files; never markup, data or prose.
+    primary: Option<String>,
+    /// The frameworks of the `frameworks` catalog that any project or member depends on.
+    framework_hints: Vec<String>,
+    /// The workspace of the primary project.
+    monorepo: Option<Monorepo>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Monorepo {
+    /// The first of these that has a marker.
+    tool: MonorepoTool,
+    /// The files that show a workspace. A `pnpm-workspace.yaml` with only settings is none.
+    markers: Vec<String>,
+    /// The members' folders.
+    members: Vec<String>,
+}
+
+#[derive(Clone, Copy, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+enum MonorepoTool {
+    Turbo,
+    Nx,
+    Lerna,
+    PnpmWorkspaces,
+    Workspaces,
+}
+
+fn languages(host: &impl Host) -> Result<(BTreeMap<String, usize>, Option<String>)> {
+    #[derive(Deserialize)]
+    struct Language {
+        name: String,
+        kind: String,
+        extensions: Vec<String>,
+    }
+    let catalog: Vec<Language> = host.catalog_entries("languages")?;
+    let by_extension: BTreeMap<&str, usize> = catalog
+        .iter()
+        .enumerate()
+        .flat_map(|(index, language)| language.extensions.iter().map(move |extension| (extension.as_str(), index)))
+        .collect();
+
+    let mut counts = vec![0; catalog.len()];
+    for file in host.files(&["**"])? {
+        let extension = path::file_name(&file).rsplit_once('.').filter(|(stem, _)| !stem.is_empty());
+        if let Some(&index) =
+            extension.and_then(|(_, extension)| by_extension.get(extension.to_ascii_lowercase().as_str()))
+        {
+            counts[index] += 1;
+        }
+    }
+    let present = catalog.iter().zip(counts).filter(|&(_, count)| count > 0);
+    let programming = present.clone().filter(|(language, _)| language.kind == "programming");
+    let primary =
+        programming.min_by_key(|&(_, count)| std::cmp::Reverse(count)).map(|(language, _)| language.name.clone());
+    Ok((present.map(|(language, count)| (language.name.clone(), count)).collect(), primary))
+}
+
+fn frameworks(host: &impl Host, report: &mut Report, projects: &[Project]) -> Result<Vec<String>> {
+    #[derive(Deserialize)]
+    struct Framework {
+        name: String,
+        packages: Vec<String>,
+    }
+    let members: Vec<_> = projects.iter().flat_map(|project| project.member_manifests(host, report)).collect();
+    let manifests = || projects.iter().map(|project| &project.manifest).chain(&members);
+    let in_use = |framework: &Framework| {
+        framework.packages.iter().any(|package| manifests().any(|manifest| manifest.declares(package)))
+    };
+    Ok(sorted(host.catalog_entries("frameworks")?.into_iter().filter(in_use).map(|framework| framework.name)))
+}
+
+fn monorepo(host: &impl Host, project: &Project) -> Result<Option<Monorepo>> {
+    let files = host.files(&["**/turbo.json", "**/turbo.jsonc", "**/nx.json", "**/lerna.json"])?;
+    let by_file = |tool, name| (tool, name, files.contains(&project.file(name)));
+    let candidates = [
+        by_file(MonorepoTool::Turbo, "turbo.json"),
+        by_file(MonorepoTool::Turbo, "turbo.jsonc"),
+        by_file(MonorepoTool::Nx, "nx.json"),
+        by_file(MonorepoTool::Lerna, "lerna.json"),
+        (MonorepoTool::PnpmWorkspaces, "pnpm-workspace.yaml", project.has_pnpm_workspace),
+        (MonorepoTool::Workspaces, "package.json", project.manifest.workspaces.is_some()),
+    ];
+    let found = candidates.iter().filter(|(.., present)| *present);
+    Ok(found.clone().next().map(|&(tool, ..)| Monorepo {
+        tool,
+        markers: sorted(found.map(|(_, name, _)| project.file(name))),
+        members: project.members.clone(),
+    }))
+}

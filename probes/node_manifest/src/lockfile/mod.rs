@@ -1,0 +1,115 @@
+//! Reads a project's lockfile, whatever its format, into one graph.
+
+mod bun;
+mod npm;
+mod pnpm;
+pub(crate) mod reference;
+mod yarn_berry;
+mod yarn_classic;
+pub(crate) mod yarn_scanner;
+
+use codegenie_probe_common::graph::{EntryId, Graph, Locked, Origin, Source, Target};
+use codegenie_probe_common::projects::{Lockfile, is_berry_lockfile};
+use codegenie_sdk::{Confidence, Node, Refusal, Repo, Report, caps};
+
+use crate::workspace::Workspace;
+
+/// What a reader gives.
+#[derive(Debug, Default)]
+pub(crate) struct Lock {
+    pub(crate) version: Option<String>,
+    pub(crate) graph: Graph,
+    /// From [`Workspace::resolve_each`].
+    pub(crate) resolved: Vec<Option<EntryId>>,
+    pub(crate) records_install_scripts: bool,
+    /// Selectors of the overrides that the lockfile records.
+    pub(crate) overrides: Vec<String>,
+    unknown_version: bool,
+    /// The first dependency that an entry needs and the file lacks, with the entry's line.
+    dangling: Option<(String, u32)>,
+}
+
+impl Lock {
+    fn of_version(version: Option<String>, is_known: impl Fn(&str) -> bool) -> Self {
+        Self {
+            unknown_version: version.as_deref().is_some_and(|version| !is_known(version)),
+            version,
+            ..Self::default()
+        }
+    }
+
+    /// Adds an edge. One that is `required` and leads nowhere shows that part of the file is gone.
+    fn link(&mut self, from: EntryId, to: Option<EntryId>, required: Option<(&str, u32)>) {
+        match (to, required) {
+            (Some(to), _) => self.graph.entries[from].edges.push(to),
+            (None, Some((name, line))) if self.dangling.is_none() => self.dangling = Some((name.to_owned(), line)),
+            (None, _) => {}
+        }
+    }
+}
+
+/// None if there is no lockfile, or it can't be read.
+pub(crate) fn read(repo: &impl Repo, report: &mut Report, workspace: &Workspace<'_>) -> Option<Lock> {
+    let (&kind, lost) = workspace.project.lockfiles.split_first()?;
+    let (file, subject) = (workspace.project.file(kind.file_name()), kind.subject());
+    for loser in lost {
+        let message = format!("its packages are not listed, because {} is used in its place", kind.file_name());
+        report
+            .warn("lockfile.multi_present", &workspace.project.file(loser.file_name()), message)
+            .lower(Confidence::Low);
+    }
+    if kind == Lockfile::BunBinary {
+        let message =
+            "this binary format is not read, so no packages are listed; `bun install --save-text-lockfile` replaces it";
+        report.warn("bun_lock.binary_unparsed", &file, message).lower(Confidence::Low);
+        return None;
+    }
+    let read = repo.read_text(&file, caps::LOCKFILE).and_then(|text| match kind {
+        Lockfile::Bun | Lockfile::BunBinary => bun::read(&text, workspace),
+        Lockfile::Pnpm => pnpm::read(&text, workspace),
+        Lockfile::Yarn if is_berry_lockfile(&text) => {
+            yarn_berry::read(&text, workspace, &yarn_berry::Catalogs::read(repo, report, workspace))
+        }
+        Lockfile::Yarn => yarn_classic::read(&text, workspace),
+        Lockfile::NpmShrinkwrap | Lockfile::Npm => npm::read(&text, workspace),
+    });
+    let lock = report.accept(subject, &file, read)?;
+    if let Some(version) = lock.version.as_ref().filter(|_| lock.unknown_version) {
+        let message = format!("its format version {version} is unknown, and was read like the nearest known one");
+        report.warn(&format!("{subject}.unknown_version"), &file, message).lower(Confidence::Low);
+    }
+    if let Some((name, line)) = &lock.dangling {
+        let message = format!("an entry needs `{name}`, which the file lacks; it may be cut off or badly merged");
+        report.warn(&format!("{subject}.incomplete"), (&file, *line), message).lower(Confidence::Low);
+    }
+    Some(lock)
+}
+
+fn package(name: &str, version: &str, source: Source, origin: Origin, install_script: bool) -> Target {
+    Target::Package(Locked {
+        name: name.to_owned(),
+        version: version.to_owned(),
+        source,
+        origins: vec![origin],
+        install_script,
+    })
+}
+
+fn origin(resolved: Option<&str>, integrity: Option<&str>, line: u32) -> Origin {
+    let present = |text: Option<&str>| text.filter(|text| !text.is_empty()).map(str::to_owned);
+    Origin { resolved: present(resolved), integrity: present(integrity), line }
+}
+
+/// The map under `key`. Taking a section of another shape for an empty one would hide its packages.
+fn section<'n, 'a>(parent: &'n Node<'a>, key: &str) -> Result<&'n Node<'a>, Refusal> {
+    let node = &parent[key];
+    if node.is_map() || node.is_null() {
+        Ok(node)
+    } else {
+        Err(Refusal::malformed(node.line(), format!("`{key}` is not a map")))
+    }
+}
+
+fn not_a_lockfile(lacks: &str) -> Refusal {
+    Refusal::malformed(1, format!("it has no `{lacks}`, so it is no lockfile"))
+}

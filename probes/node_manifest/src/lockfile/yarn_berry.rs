@@ -1,0 +1,171 @@
+//! The `yarn.lock` of Yarn 2 and later: YAML, keyed by the descriptors that each entry satisfies.
+//!
+//! An entry lists its dependencies as declared. `resolutions` and catalogs change what is looked
+//! up without changing that list, so they have to be applied here.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use codegenie_probe_common::graph::{EntryId, Source, Target};
+use codegenie_sdk::{Node, Refusal, Repo, Report, caps, path, yaml};
+use percent_encoding::percent_decode_str;
+
+use super::{Lock, origin, package, reference};
+use crate::workspace::{Workspace, folder_from};
+
+pub(super) fn read(text: &str, workspace: &Workspace<'_>, catalogs: &Catalogs) -> Result<Lock, Refusal> {
+    let root = yaml::parse(text)?;
+    let version = root["__metadata"]["version"].to_text().ok_or_else(|| super::not_a_lockfile("__metadata.version"))?;
+    let mut lock = Lock::of_version(Some(version), |version| matches!(version.parse(), Ok(4..=10)));
+    let entries = root.entries().filter(|(key, _)| *key != "__metadata");
+
+    let mut descriptors = Descriptors {
+        ids: HashMap::with_capacity(root.entries().len() * 2),
+        resolutions: resolutions(workspace),
+        catalogs,
+    };
+    for (header, entry) in entries.clone() {
+        let id = lock.graph.add(target(entry, workspace)?);
+        for descriptor in header.split(',').map(str::trim) {
+            // `::locator=` only binds a relative path to the package that wrote it.
+            let (name, range) =
+                reference::split(descriptor.split_once("::locator=").map_or(descriptor, |(unbound, _)| unbound));
+            descriptors.ids.insert((name, without_default_protocol(range)), id);
+        }
+    }
+    for (id, (_, entry)) in entries.enumerate() {
+        let (parent, reference) = reference::split(entry["resolution"].as_str().unwrap_or_default());
+        // A workspace's entry mixes in what is only for development; its package.json is the better source.
+        for (name, range) in entry["dependencies"].entries().filter(|_| !reference.starts_with("workspace:")) {
+            let found = descriptors.resolve((parent, entry["version"].text()), name, range.text().unwrap_or_default());
+            lock.link(id, found, Some((name, range.line())));
+        }
+    }
+    lock.resolved = workspace.resolve_each(|member, name, range| {
+        descriptors.resolve((member.manifest.name.as_deref().unwrap_or_default(), None), name, range)
+    });
+    Ok(lock)
+}
+
+/// Yarn 4 writes `npm:^1` where Yarn 2 and package.json write `^1`.
+fn without_default_protocol(range: &str) -> &str {
+    range.strip_prefix("npm:").unwrap_or(range)
+}
+
+fn decoded(text: &str) -> Cow<'_, str> {
+    percent_decode_str(text).decode_utf8_lossy()
+}
+
+fn target(entry: &Node<'_>, workspace: &Workspace<'_>) -> Result<Target, Refusal> {
+    let lacks = |field| Refusal::malformed(entry.line(), format!("this entry has no `{field}`"));
+    let mut locator = Cow::Borrowed(entry["resolution"].as_str().ok_or_else(|| lacks("resolution"))?);
+    // A patch stands for the package that it patches, which may be a patch in turn.
+    for _ in 0..8 {
+        let Some(patched) = reference::split(&locator).1.strip_prefix("patch:") else { break };
+        locator = decoded(patched.split('#').next().unwrap_or(patched)).into_owned().into();
+    }
+    let (name, reference) = reference::split(&locator);
+    let (reference, parameters) = reference.split_once("::").unwrap_or((reference, ""));
+    let parameter =
+        |wanted: &str| parameters.split('&').find_map(|pair| pair.strip_prefix(wanted)?.strip_prefix('=')).map(decoded);
+
+    if let Some(folder) = reference.strip_prefix("workspace:") {
+        return Ok(workspace.folder(folder));
+    }
+    if let Some(folder) = reference::local_folder(reference) {
+        let parent = parameter("locator")
+            .and_then(|parent| path::resolve(&workspace.project.folder, parent.split_once("@workspace:")?.1));
+        return Ok(folder_from(
+            parent.as_ref().unwrap_or(&workspace.project.folder),
+            folder.split('#').next().unwrap_or(folder),
+        ));
+    }
+    let (source, address) = if reference.starts_with("npm:") {
+        (Source::Registry, parameter("__archiveUrl"))
+    } else {
+        (reference::source_of_request(reference).max(Source::Tarball), Some(reference.into()))
+    };
+    let version = entry["version"].text().ok_or_else(|| lacks("version"))?;
+    Ok(package(name, version, source, origin(address.as_deref(), entry["checksum"].text(), entry.line()), false))
+}
+
+/// One of `resolutions`: `[parent[@version]/]name[@range]`.
+struct Resolution<'a> {
+    parent: Option<(&'a str, &'a str)>,
+    range: &'a str,
+    forced: &'a str,
+}
+
+fn resolutions<'a>(workspace: &Workspace<'a>) -> HashMap<&'a str, Vec<Resolution<'a>>> {
+    let mut by_name = HashMap::<_, Vec<_>>::new();
+    for (selector, forced) in &workspace.project.manifest.resolutions {
+        let selector = selector.trim_start_matches("**/");
+        // The `/` of a scope doesn't end the parent.
+        let slash = selector.match_indices('/').nth(usize::from(selector.starts_with('@'))).map(|(at, _)| at);
+        let (parent, own) =
+            slash.map_or((None, selector), |at| (Some(reference::split(&selector[..at])), &selector[at + 1..]));
+        let (name, range) = reference::split(own);
+        by_name.entry(name).or_default().push(Resolution { parent, range, forced });
+    }
+    by_name
+}
+
+struct Descriptors<'a> {
+    ids: HashMap<(&'a str, &'a str), EntryId>,
+    resolutions: HashMap<&'a str, Vec<Resolution<'a>>>,
+    catalogs: &'a Catalogs,
+}
+
+impl Descriptors<'_> {
+    fn resolve(&self, (parent, parent_version): (&str, Option<&str>), name: &str, declared: &str) -> Option<EntryId> {
+        let is_any_or = |written: &str, actual: &str| {
+            written.is_empty() || without_default_protocol(written) == without_default_protocol(actual)
+        };
+        let applies = |resolution: &&Resolution<'_>| {
+            is_any_or(resolution.range, declared)
+                && resolution.parent.is_none_or(|(from, version)| {
+                    from == parent && is_any_or(version, parent_version.unwrap_or(version))
+                })
+        };
+        let forced =
+            self.resolutions.get(name).into_iter().flatten().filter(applies).map(|resolution| resolution.forced);
+        forced.chain([declared]).find_map(|range| {
+            self.ids.get(&(name, without_default_protocol(self.catalogs.range(name, range)))).copied()
+        })
+    }
+}
+
+/// The ranges behind `catalog:`, by catalog and package. Only `.yarnrc.yml` has them.
+#[derive(Default)]
+pub(super) struct Catalogs(HashMap<(String, String), String>);
+
+impl Catalogs {
+    /// That file may hold a token, so it is opened only where a catalog is in use.
+    pub(super) fn read(repo: &impl Repo, report: &mut Report, workspace: &Workspace<'_>) -> Self {
+        let mut in_use = workspace.project.manifest.resolutions.iter().any(|(_, range)| range.starts_with("catalog:"));
+        in_use |= workspace
+            .members
+            .iter()
+            .flat_map(|member| member.declarations())
+            .any(|(.., range)| range.starts_with("catalog:"));
+        let file = workspace.project.file(".yarnrc.yml");
+        let read = || {
+            let text = repo.read_text(&file, caps::FILE)?;
+            let settings = yaml::parse(&text)?;
+            let catalogs = [("", &settings["catalog"])].into_iter().chain(settings["catalogs"].entries());
+            let ranges = catalogs.flat_map(|(catalog, ranges)| {
+                ranges
+                    .entries()
+                    .filter_map(move |(name, range)| Some(((catalog.to_owned(), name.to_owned()), range.to_text()?)))
+            });
+            Ok(Self(ranges.collect()))
+        };
+        in_use.then(|| report.accept("yarnrc", &file, read())).flatten().unwrap_or_default()
+    }
+
+    fn range<'a>(&'a self, name: &str, range: &'a str) -> &'a str {
+        let from_catalog =
+            range.strip_prefix("catalog:").and_then(|catalog| self.0.get(&(catalog.to_owned(), name.to_owned())));
+        from_catalog.map_or(range, String::as_str)
+    }
+}

@@ -1,0 +1,137 @@
+//! Picks the packages that hold native code out of a graph.
+
+use std::collections::BTreeMap;
+
+use codegenie_probe_common::graph::{Package, ProjectGraph};
+use codegenie_probe_common::sorted;
+use codegenie_sdk::{Context, Report, Result, path};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::lockfile::reference;
+
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct NativeModules {
+    /// Whether either list has an entry.
+    detected: bool,
+    /// Every locked version of a package in the `native_modules` catalog, direct or not.
+    packages: Vec<NativeModule>,
+    /// Packages outside the catalog that depend on a tool for building or loading native code.
+    suspected: Vec<Suspect>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct NativeModule {
+    /// The package.
+    name: String,
+    /// Its locked version.
+    version: String,
+    #[serde(flatten)]
+    needs: Needs,
+    /// Whether only development needs it.
+    dev: bool,
+}
+
+#[derive(Clone, Deserialize, Serialize, JsonSchema)]
+struct Needs {
+    /// Whether installing compiles it, at least where no prebuilt binary fits. The catalog
+    /// describes recent versions.
+    requires_node_gyp: bool,
+    /// Debian packages of the libraries that it needs, to be built or to run.
+    system_deps_required: Vec<String>,
+    /// Where its binary lands, from the package's folder.
+    binary_artifacts_glob: Vec<String>,
+    /// The version of its catalog entry.
+    catalog_entry_version: u32,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Suspect {
+    /// The package.
+    name: String,
+    /// Its locked version.
+    version: String,
+    /// The tools of the `native_build_tools` catalog that it depends on.
+    evidence: Vec<String>,
+}
+
+pub(crate) struct NativeCatalog {
+    pub(crate) version: u32,
+    modules: BTreeMap<String, Needs>,
+    /// Each tool, with the packages that depend on it for other reasons.
+    tools: BTreeMap<String, Vec<String>>,
+}
+
+impl NativeCatalog {
+    pub(crate) fn load(context: &impl Context) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Catalog {
+            catalog_version: u32,
+            entries: Vec<Module>,
+        }
+        #[derive(Deserialize)]
+        struct Module {
+            name: String,
+            #[serde(flatten)]
+            needs: Needs,
+        }
+        #[derive(Deserialize)]
+        struct Tool {
+            name: String,
+            #[serde(default)]
+            except_for: Vec<String>,
+        }
+        let catalog: Catalog =
+            serde_json::from_str(&context.catalog("native_modules").ok_or("the native_modules catalog is missing")?)?;
+        Ok(Self {
+            version: catalog.catalog_version,
+            modules: catalog.entries.into_iter().map(|module| (module.name, module.needs)).collect(),
+            tools: context
+                .catalog_entries::<Tool>("native_build_tools")?
+                .into_iter()
+                .map(|tool| (tool.name, tool.except_for))
+                .collect(),
+        })
+    }
+
+    pub(crate) fn find(&self, report: &mut Report, graph: &ProjectGraph) -> NativeModules {
+        let known = graph.packages.iter().filter_map(|package| {
+            let needs = self.modules.get(&package.name)?.clone();
+            Some(NativeModule { name: package.name.clone(), version: package.version.clone(), needs, dev: package.dev })
+        });
+        let packages: Vec<_> = known.collect();
+        let suspected: Vec<_> = graph.packages.iter().filter_map(|package| self.suspect(package)).collect();
+        if graph.lockfile.is_none() {
+            self.warn_of_unlocked(report, graph);
+        }
+        NativeModules { detected: !packages.is_empty() || !suspected.is_empty(), packages, suspected }
+    }
+
+    fn suspect(&self, package: &Package) -> Option<Suspect> {
+        let names = package.dependencies.iter().map(|id| reference::split(id).0);
+        let evidence = sorted(
+            names
+                .filter(|&name| self.tools.get(name).is_some_and(|except| !except.contains(&package.name)))
+                .map(str::to_owned),
+        );
+        let is_new = !evidence.is_empty()
+            && !self.modules.contains_key(&package.name)
+            && !self.tools.contains_key(&package.name);
+        is_new.then(|| Suspect { name: package.name.clone(), version: package.version.clone(), evidence })
+    }
+
+    /// Without this, `detected: false` would pass for "none".
+    fn warn_of_unlocked(&self, report: &mut Report, graph: &ProjectGraph) {
+        for importer in &graph.importers {
+            let names = importer.dependencies.iter().map(|dependency| dependency.name.as_str());
+            let native = sorted(names.filter(|&name| self.modules.contains_key(name)));
+            if !native.is_empty() {
+                let message = format!(
+                    "it declares native modules, which are not listed because no lockfile gives their versions: {}",
+                    native.join(", ")
+                );
+                report.warn("native_modules.not_locked", &path::join(&importer.path, "package.json"), message);
+            }
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! What a project and its members declare, for a lockfile reader to resolve.
+
+use std::collections::BTreeMap;
+
+use codegenie_probe_common::graph::{Declared, DependencyType, EntryId, Importer, Target};
+use codegenie_probe_common::package_json::PackageJson;
+use codegenie_probe_common::projects::Project;
+use codegenie_sdk::path;
+
+use crate::lockfile::{Lock, reference};
+
+/// The project or a member.
+pub(crate) struct Member<'a> {
+    pub(crate) folder: &'a str,
+    /// From the project's folder, as lockfiles write it: `.` for the project itself.
+    pub(crate) relative: String,
+    pub(crate) manifest: &'a PackageJson,
+}
+
+impl<'a> Member<'a> {
+    pub(crate) fn declarations(&self) -> impl Iterator<Item = (DependencyType, &'a str, &'a str)> {
+        let manifest = self.manifest;
+        let sections = [
+            (DependencyType::Runtime, &manifest.dependencies),
+            (DependencyType::Dev, &manifest.dev_dependencies),
+            (DependencyType::Optional, &manifest.optional_dependencies),
+            (DependencyType::Peer, &manifest.peer_dependencies),
+        ];
+        sections
+            .into_iter()
+            .flat_map(|(kind, table)| table.iter().map(move |(name, range)| (kind, name.as_str(), range.as_str())))
+    }
+
+    /// A peer that the same manifest also installs is whatever that installs.
+    fn installed_range(&self, name: &str) -> Option<&'a str> {
+        let manifest = self.manifest;
+        [&manifest.optional_dependencies, &manifest.dependencies, &manifest.dev_dependencies]
+            .iter()
+            .find_map(|table| table.get(name))
+            .map(String::as_str)
+    }
+}
+
+pub(crate) struct Workspace<'a> {
+    pub(crate) project: &'a Project,
+    /// The project first.
+    pub(crate) members: Vec<Member<'a>>,
+    folders_by_name: BTreeMap<&'a str, &'a str>,
+}
+
+impl<'a> Workspace<'a> {
+    pub(crate) fn new(project: &'a Project, manifests: &'a [PackageJson]) -> Self {
+        let all = [(&project.folder, &project.manifest)].into_iter().chain(project.members.iter().zip(manifests));
+        let members: Vec<_> = all
+            .map(|(folder, manifest)| Member { folder, relative: relative(&project.folder, folder), manifest })
+            .collect();
+        let folders_by_name =
+            members.iter().filter_map(|member| Some((member.manifest.name.as_deref()?, member.folder))).collect();
+        Self { project, members, folders_by_name }
+    }
+
+    /// A folder that the lockfile names from the project's own.
+    pub(crate) fn folder(&self, written: &str) -> Target {
+        folder_from(&self.project.folder, written)
+    }
+
+    pub(crate) fn has_member_named(&self, name: &str) -> bool {
+        self.folders_by_name.contains_key(name)
+    }
+
+    /// Asks `resolve` about each member's each declaration, with its name and range.
+    pub(crate) fn resolve_each(
+        &self,
+        mut resolve: impl FnMut(&Member<'a>, &'a str, &'a str) -> Option<EntryId>,
+    ) -> Vec<Option<EntryId>> {
+        let declarations =
+            self.members.iter().flat_map(|member| member.declarations().map(move |declaration| (member, declaration)));
+        let resolved = declarations.map(|(member, (kind, name, range))| {
+            resolve(
+                member,
+                name,
+                member.installed_range(name).filter(|_| kind == DependencyType::Peer).unwrap_or(range),
+            )
+        });
+        resolved.collect()
+    }
+
+    /// Each member's declarations. A local one that the lockfile leaves out gets an entry here.
+    pub(crate) fn declared(&self, lock: &mut Lock) -> Vec<Vec<Declared>> {
+        let mut resolved = std::mem::take(&mut lock.resolved).into_iter();
+        let mut declare = |member: &Member<'a>, (kind, name, range): (DependencyType, &str, &str)| {
+            let entry =
+                resolved.next().flatten().or_else(|| Some(lock.graph.add(self.local_target(member, name, range)?)));
+            // As in npm, a peer that is also a dev dependency is there for development.
+            let dev = kind == DependencyType::Dev
+                || (kind == DependencyType::Peer && member.manifest.dev_dependencies.contains_key(name));
+            Declared {
+                name: name.to_owned(),
+                specifier: Some(range.to_owned()),
+                kind,
+                runtime: !dev,
+                entries: entry.into_iter().collect(),
+            }
+        };
+        let of_member = |member: &Member<'a>| {
+            let mut declared: Vec<_> = member.declarations().map(|declaration| declare(member, declaration)).collect();
+            declared.sort_by(|a, b| a.name.cmp(&b.name));
+            declared
+        };
+        self.members.iter().map(of_member).collect()
+    }
+
+    fn local_target(&self, member: &Member<'_>, name: &str, range: &str) -> Option<Target> {
+        match reference::local_folder(range) {
+            Some(written) => Some(folder_from(member.folder, written)),
+            None => {
+                let other = self
+                    .folders_by_name
+                    .get(name)
+                    .filter(|&&folder| folder != member.folder && !reference::is_fetched(range));
+                other.map(|&folder| Target::Folder(folder.to_owned()))
+            }
+        }
+    }
+
+    /// The members in their public form, for the graph to fill in their dependencies.
+    pub(crate) fn importers(&self) -> impl Iterator<Item = Importer> {
+        self.members.iter().map(|member| Importer {
+            path: member.folder.to_owned(),
+            name: member.manifest.name.clone(),
+            scripts: member.manifest.scripts.clone(),
+            dependencies: Vec::new(),
+        })
+    }
+}
+
+pub(crate) fn folder_from(base: &str, written: &str) -> Target {
+    Target::Folder(path::resolve(base, written).unwrap_or_else(|| written.to_owned()))
+}
+
+/// The way from one folder to another, which may lie beside it.
+fn relative(from: &str, to: &str) -> String {
+    let (ups, rest) = path::ancestors(from)
+        .enumerate()
+        .find_map(|(ups, above)| Some((ups, path::below(above, to)?)))
+        .unwrap_or((0, to));
+    let way = "../".repeat(ups) + rest;
+    way.strip_suffix("/.").unwrap_or(&way).to_owned()
+}

@@ -1,0 +1,100 @@
+//! Turns a file's bytes into text, however an editor saved it.
+
+/// Decodes UTF-8 or UTF-16, drops a byte order mark and makes every line end `\n`.
+///
+/// It can't fail: a byte that isn't UTF-8 is read as Latin-1, which is nearly always what it was.
+pub fn decode(bytes: Vec<u8>) -> String {
+    let mut text = match *bytes.as_slice() {
+        // Without a mark, UTF-16 shows in the zero half of its first character, which is ASCII.
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(&bytes, u16::from_le_bytes),
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(&bytes, u16::from_be_bytes),
+        _ => String::from_utf8(bytes).unwrap_or_else(|error| with_latin1(error.as_bytes())),
+    };
+    let marks = text.len() - text.trim_start_matches('\u{feff}').len();
+    text.drain(..marks);
+    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
+        text = text.replace("\r\n", "\n").replace('\r', "\n");
+    }
+    text
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
+    let units = bytes.as_chunks().0.iter().copied().map(unit);
+    char::decode_utf16(units).map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+}
+
+fn with_latin1(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().iter().copied().map(char::from));
+    }
+    text
+}
+
+/// The line on which git began a merge conflict, if it did.
+pub fn merge_marker(text: &str) -> Option<u32> {
+    let starts_line = |&at: &usize| at == 0 || text.as_bytes()[at - 1] == b'\n';
+    let offset = memchr::memmem::find_iter(text.as_bytes(), b"<<<<<<< ").find(starts_line)?;
+    Some(Lines::new(text).at(offset))
+}
+
+/// Finds the line of a byte offset, reading the text only once if the offsets ascend.
+#[derive(Debug)]
+pub struct Lines<'a> {
+    text: &'a [u8],
+    offset: usize,
+    line: u32,
+}
+
+impl<'a> Lines<'a> {
+    /// Starts at the top of `text`.
+    pub fn new(text: &'a str) -> Self {
+        Self { text: text.as_bytes(), offset: 0, line: 1 }
+    }
+
+    /// The line that holds `offset`, counted from 1.
+    pub fn at(&mut self, offset: usize) -> u32 {
+        let offset = offset.min(self.text.len());
+        let between = &self.text[offset.min(self.offset)..offset.max(self.offset)];
+        let breaks = memchr::memchr_iter(b'\n', between).count() as u32;
+        self.line = if offset < self.offset { self.line - breaks } else { self.line + breaks };
+        self.offset = offset;
+        self.line
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_encoding_and_line_end_gives_the_same_text() {
+        let saved = "a: é\r\nb\r";
+        let wide = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+        let marked = format!("\u{feff}{saved}");
+        let forms = [
+            marked.clone().into_bytes(),
+            b"a: \xe9\nb\n".to_vec(),
+            wide(&marked, u16::to_le_bytes),
+            wide(&marked, u16::to_be_bytes),
+            wide(saved, u16::to_le_bytes),
+            wide(saved, u16::to_be_bytes),
+        ];
+        for form in forms {
+            assert_eq!(decode(form), "a: é\nb\n");
+        }
+    }
+
+    #[test]
+    fn finds_lines_in_any_order() {
+        let mut lines = Lines::new("a\nb\nc");
+        assert_eq!([4, 0, 2, 99].map(|offset| lines.at(offset)), [3, 1, 2, 3]);
+    }
+
+    #[test]
+    fn a_merge_marker_starts_a_line() {
+        assert_eq!(merge_marker("a <<<<<<< b\n<<<<<<< HEAD\n"), Some(2));
+        assert_eq!(merge_marker("a <<<<<<< b\n"), None);
+    }
+}

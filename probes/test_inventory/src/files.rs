@@ -1,0 +1,83 @@
+//! Counts test files by their names and folders.
+
+use codegenie_probe_common::fixtures::Fixtures;
+use codegenie_sdk::{Repo, Result, caps, path};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::frameworks::{Detected, Framework};
+
+#[derive(Default, Serialize, JsonSchema)]
+pub(crate) struct TestFiles {
+    /// Those named as tests, and those in `__tests__/` or `test/` where a framework in use runs them.
+    unit: usize,
+    /// Those in an end-to-end folder or Playwright's `testDir`, or named like `*.cy.*` or `*.e2e.*`.
+    e2e: usize,
+}
+
+/// Every JavaScript and TypeScript file.
+pub(crate) fn sources(repo: &impl Repo) -> Result<Vec<String>> {
+    Ok(repo.files(&["**/*.js", "**/*.jsx", "**/*.ts", "**/*.tsx", "**/*.mjs", "**/*.cjs", "**/*.mts", "**/*.cts"])?)
+}
+
+pub(crate) fn is_named_as_test(file: &str) -> bool {
+    let name = path::file_name(file);
+    name.contains(".test.") || name.contains(".spec.")
+}
+
+pub(crate) fn count(
+    repo: &impl Repo,
+    catalog: &[Framework],
+    detected: &Detected<'_>,
+    fixtures: &Fixtures,
+    sources: &[String],
+) -> TestFiles {
+    let e2e: Vec<&Framework> = catalog.iter().filter(|framework| framework.is_e2e()).collect();
+    let e2e_roots: Vec<String> = detected
+        .e2e_configs
+        .iter()
+        .filter_map(|config| playwright_root(repo, config, detected.unit.is_empty()))
+        .collect();
+    let all: Vec<&Framework> = catalog.iter().collect();
+
+    let mut counts = TestFiles::default();
+    for file in sources.iter().filter(|file| !file.ends_with(".d.ts")) {
+        let mut folders = path::parent(file).split('/');
+        // `__tests__` is test data to the other probes, but here it is where tests live.
+        if folders.clone().any(|folder| fixtures.is_folder(folder) && !runs_folder(&all, folder)) {
+            continue;
+        }
+        let in_e2e_place = || {
+            folders.clone().any(|folder| runs_folder(&e2e, folder))
+                || e2e_roots.iter().any(|root| path::below(root, file).is_some())
+        };
+        let named = is_named_as_test(file) || has_suffix(&detected.unit, file);
+        if has_suffix(&e2e, file) || (named && in_e2e_place()) {
+            counts.e2e += 1;
+        } else if named || (!in_e2e_place() && folders.any(|folder| runs_folder(&detected.unit, folder))) {
+            counts.unit += 1;
+        }
+    }
+    counts
+}
+
+fn runs_folder(frameworks: &[&Framework], folder: &str) -> bool {
+    frameworks.iter().flat_map(|framework| &framework.test_folders).any(|known| known == folder)
+}
+
+fn has_suffix(frameworks: &[&Framework], file: &str) -> bool {
+    let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
+    frameworks.iter().flat_map(|framework| &framework.test_suffixes).any(|suffix| stem.ends_with(suffix))
+}
+
+/// The folder that a Playwright configuration takes its tests from. Its own folder counts only
+/// if `alone`, since beside another framework the two must share it by patterns that we can't see.
+fn playwright_root(repo: &impl Repo, config: &str, alone: bool) -> Option<String> {
+    let text =
+        path::file_name(config).starts_with("playwright.").then(|| repo.read_text(config, caps::FILE).ok())??;
+    let setting =
+        text.lines().find_map(|line| line.split_once("testDir:").filter(|(before, _)| !before.contains("//")));
+    let written =
+        setting.and_then(|(_, value)| value.trim_start().strip_prefix(['"', '\''])?.split(['"', '\'']).next());
+    path::resolve(path::parent(config), written.unwrap_or(".")).filter(|root| alone || root != path::parent(config))
+}
