@@ -1,9 +1,12 @@
 //! Picks the one command that a maintainer would name for testing, linting or building the image.
 
+use std::cell::OnceCell;
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use codegenie_probe_common::package_json::{PackageJson, Table};
 use codegenie_probe_common::shell::{self, Command};
-use codegenie_sdk::{Context, Result, path};
+use codegenie_sdk::{Host, Repo, Report, Result, path};
 use serde::Deserialize;
 
 use crate::pipeline::{Job, Workflow};
@@ -11,7 +14,7 @@ use crate::pipeline::{Job, Workflow};
 const ON_EVERY_CHANGE: [&str; 5] =
     ["push", "pull_request", "pull_request_target", "merge_group", "merge_request_event"];
 /// Words that make a `test:…` task, or a job, something other than unit tests.
-const NOT_UNIT: [&str; 24] = [
+const NOT_UNIT: &[&str] = &[
     "acceptance",
     "bench",
     "build",
@@ -29,7 +32,6 @@ const NOT_UNIT: [&str; 24] = [
     "setup",
     "size",
     "smoke",
-    "start",
     "typecheck",
     "types",
     "ui",
@@ -86,20 +88,22 @@ struct Scanned<'a> {
 }
 
 pub(crate) struct Chooser<'a> {
+    repo: &'a dyn Repo,
+    scripts: OnceCell<Table>,
     tools: Vec<Tool>,
     jobs: Vec<Scanned<'a>>,
 }
 
 impl<'a> Chooser<'a> {
-    pub(crate) fn new(context: &impl Context, workflows: &'a [Workflow]) -> Result<Self> {
+    pub(crate) fn new(host: &'a impl Host, workflows: &'a [Workflow]) -> Result<Self> {
         #[derive(Deserialize)]
         struct Framework {
             kind: String,
             #[serde(default)]
             commands: Vec<String>,
         }
-        let mut tools: Vec<Tool> = context.catalog_entries("ci_commands")?;
-        let frameworks = context
+        let mut tools: Vec<Tool> = host.catalog_entries("ci_commands")?;
+        let frameworks = host
             .catalog_entries::<Framework>("test_frameworks")?
             .into_iter()
             .filter(|framework| framework.kind == "unit");
@@ -126,16 +130,26 @@ impl<'a> Chooser<'a> {
                 commands: split(job),
             })
         });
-        Ok(Self { tools, jobs: jobs.collect() })
+        Ok(Self { repo: host, scripts: OnceCell::new(), tools, jobs: jobs.collect() })
+    }
+
+    /// Names are usually enough. Only where they aren't is the root's package.json opened, so that
+    /// an edit to it rarely makes this probe run again.
+    pub(crate) fn best(&self, purpose: Purpose) -> Option<String> {
+        let by_name = self.best_by(purpose, |command, _| self.fit(command, purpose));
+        let is_clear = by_name.as_ref().is_some_and(|(fit, _)| *fit > Fit::Part) || purpose == Purpose::SmokeTest;
+        let by_content = || self.best_by(purpose, |command, at_root| self.fit_by_content(command, at_root, purpose));
+        if is_clear { by_name } else { by_content() }.map(|(_, text)| text.clone())
     }
 
     /// Of equally good commands, the shortest, and then the first.
-    pub(crate) fn best(&self, purpose: Purpose) -> Option<String> {
+    fn best_by(&self, purpose: Purpose, fit: impl Fn(&Command, bool) -> Option<Fit>) -> Option<(Fit, &String)> {
+        let fit = &fit;
         let candidates = self.jobs.iter().flat_map(|scanned| {
             let commands = scanned
                 .commands
                 .iter()
-                .filter_map(move |(command, at_root)| Some((self.fit(command, purpose)?, *at_root, &command.text)));
+                .filter_map(move |(command, at_root)| Some((fit(command, *at_root)?, *at_root, &command.text)));
             let actions = scanned
                 .job
                 .actions
@@ -151,25 +165,54 @@ impl<'a> Chooser<'a> {
                 _ => (false, false),
             };
             commands.chain(actions).map(move |(fit, at_root, text)| {
-                (
-                    (
-                        scanned.on_every_change,
-                        !off_topic,
-                        at_root,
-                        fit,
-                        !text.contains("${{"),
-                        on_topic,
-                        std::cmp::Reverse(text.len()),
-                    ),
-                    text,
-                )
+                let merit = (
+                    scanned.on_every_change,
+                    !off_topic,
+                    fit > Fit::StandIn,
+                    at_root,
+                    fit,
+                    !text.contains("${{"),
+                    on_topic,
+                    Reverse(text.len()),
+                );
+                (merit, fit, text)
             })
         });
-        candidates.min_by_key(|(merit, _)| std::cmp::Reverse(*merit)).map(|(_, text)| text.clone())
+        candidates.min_by_key(|(merit, ..)| Reverse(*merit)).map(|(_, fit, text)| (fit, text))
+    }
+
+    /// Judges a script by what it runs: `test:code` may be the linter.
+    fn fit_by_content(&self, command: &Command, at_root: bool, purpose: Purpose) -> Option<Fit> {
+        let telling = |name: &&str| match purpose {
+            Purpose::ImageBuild => {
+                words(name).iter().any(|word| matches!(word.as_str(), "docker" | "image" | "container"))
+            }
+            _ => !matches!(*name, "install" | "build" | "test"),
+        };
+        let names = command.own_scripts().into_iter().filter(|_| at_root).filter(telling);
+        let inner: Vec<Command> = names.flat_map(|name| shell::commands_of_script(self.scripts(), name)).collect();
+        let leads_to = |purpose| inner.iter().any(|command| self.runs(command, purpose));
+        let by_name = self.fit(command, purpose);
+        if leads_to(purpose) {
+            by_name.max(Some(Fit::Part))
+        } else {
+            by_name.filter(|_| {
+                purpose != Purpose::UnitTest || !(leads_to(Purpose::Lint) || leads_to(Purpose::FormatCheck))
+            })
+        }
+    }
+
+    /// A broken package.json is for the Node probes to report.
+    fn scripts(&self) -> &Table {
+        self.scripts.get_or_init(|| PackageJson::read(self.repo, &mut Report::default(), ".").scripts)
+    }
+
+    fn runs(&self, command: &Command, purpose: Purpose) -> bool {
+        self.tools.iter().any(|tool| tool.purpose == purpose && command.runs_any(&tool.commands))
     }
 
     fn fit(&self, command: &Command, purpose: Purpose) -> Option<Fit> {
-        let runs = |purpose| self.tools.iter().any(|tool| tool.purpose == purpose && command.runs_any(&tool.commands));
+        let runs = |purpose| self.runs(command, purpose);
         let as_tool = match purpose {
             Purpose::UnitTest => {
                 runs(purpose) && !words(&command.text).iter().any(|word| matches!(word.as_str(), "e2e" | "smoke"))
@@ -203,7 +246,7 @@ impl<'a> Chooser<'a> {
             .iter()
             .filter(|tool| tool.purpose == purpose)
             .flat_map(|tool| &tool.actions)
-            .any(|action| action == name)
+            .any(|action| action == name || action.strip_prefix('*').is_some_and(|end| name.ends_with(end)))
     }
 }
 
@@ -235,7 +278,7 @@ fn task_fit(words: &[String], purpose: Purpose) -> Option<Fit> {
     let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str()));
     let only = |allowed: &[&str]| words.iter().all(|word| allowed.contains(&word.as_str()));
     match purpose {
-        Purpose::UnitTest if has(&NOT_UNIT) => None,
+        Purpose::UnitTest if has(NOT_UNIT) => None,
         Purpose::UnitTest if has(&["unit", "unittest", "unittests"]) => {
             Some(if words.len() <= 2 { Fit::Exact } else { Fit::Script })
         }

@@ -34,7 +34,7 @@ impl Probe for Ci {
         Manifest::new("ci", env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_DESCRIPTION"))
             .slice("ci", include_str!("../../../schema/probes/ci.schema.json"))
             // Local actions, includes and templates may lie anywhere.
-            .reads(&["**/*.yml", "**/*.yaml", "**/Jenkinsfile*", "**/.nvmrc", "**/.node-version"])
+            .reads(&["**/*.yml", "**/*.yaml", "**/Jenkinsfile*", "**/.nvmrc", "**/.node-version", "package.json"])
             .catalogs(&["ci_providers", "ci_commands", "test_frameworks"])
     }
 

@@ -35,6 +35,27 @@ pub enum Target {
     Folder(String),
 }
 
+impl Target {
+    /// The folder that `written` leads to from `base`.
+    pub fn folder(base: &str, written: &str) -> Self {
+        Self::Folder(codegenie_sdk::path::resolve(base, written).unwrap_or_else(|| written.to_owned()))
+    }
+
+    /// A twin for a further entry of the same package, which adds only edges.
+    pub fn without_origins(&self) -> Self {
+        match self {
+            Self::Package(Locked { name, version, source, .. }) => Self::Package(Locked {
+                name: name.clone(),
+                version: version.clone(),
+                source: *source,
+                origins: Vec::new(),
+                install_script: false,
+            }),
+            folder => folder.clone(),
+        }
+    }
+}
+
 /// A package, as one entry describes it.
 #[derive(Clone, Debug)]
 pub struct Locked {

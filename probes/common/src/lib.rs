@@ -10,7 +10,7 @@ pub mod shell;
 #[cfg(not(target_family = "wasm"))]
 pub mod testing;
 pub mod variables;
-mod workspace_globs;
+pub mod workspace_globs;
 
 use codegenie_sdk::{Confidence, Refusal, RefusalKind, Repo, Report};
 

@@ -31,18 +31,13 @@ pub struct PackageJson {
 
 impl PackageJson {
     /// Reads the one in `folder`. A broken one is reported, and reads as empty.
-    pub fn read(repo: &impl Repo, report: &mut Report, folder: &str) -> Self {
-        Self::try_read(repo, report, folder).unwrap_or_default()
-    }
-
-    /// Reads the one in `folder`. A broken one is reported.
-    pub fn try_read(repo: &impl Repo, report: &mut Report, folder: &str) -> Option<Self> {
+    pub fn read(repo: &(impl Repo + ?Sized), report: &mut Report, folder: &str) -> Self {
         let file = path::join(folder, "package.json");
         let read = repo.read_json(&file, caps::MANIFEST).and_then(|text| match json::parse(&text)? {
             root if root.is_map() => Ok(Self::from_node(&root)),
             _ => Err(Refusal::malformed(1, "it does not hold a JSON object")),
         });
-        report.accept("package_json", &file, read)
+        report.accept("package_json", &file, read).unwrap_or_default()
     }
 
     fn from_node(root: &Node<'_>) -> Self {

@@ -13,21 +13,23 @@ const MAX_NESTING: usize = 2;
 
 /// What a later glob can do about a `!` one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Negation {
+pub enum Negation {
     /// Nothing, as in pnpm.
     Final,
     /// Cancel it by naming something that it excludes, as in npm.
     Revocable,
 }
 
+/// The globs of one workspace.
 #[derive(Debug, Default)]
-pub(crate) struct WorkspaceGlobs {
+pub struct WorkspaceGlobs {
     included: Vec<Glob>,
     excluded: Vec<Glob>,
 }
 
 impl WorkspaceGlobs {
-    pub(crate) fn new(folder: &str, written: &[String], negation: Negation) -> Result<Self, Refusal> {
+    /// Reads globs that start at `folder`.
+    pub fn new(folder: &str, written: &[String], negation: Negation) -> Result<Self, Refusal> {
         let (mut globs, mut budget) = (Self::default(), MAX_EXPANSIONS);
         for text in written {
             let too_complex = || {
@@ -58,7 +60,8 @@ impl WorkspaceGlobs {
         Ok(globs)
     }
 
-    pub(crate) fn select(&self, folder: &str) -> bool {
+    /// Whether they make `folder` a member.
+    pub fn select(&self, folder: &str) -> bool {
         self.included.iter().any(|glob| glob.matches(folder, false))
             && !self.excluded.iter().any(|glob| glob.matches(folder, true))
     }

@@ -91,16 +91,11 @@ impl<'a> Files<'a> {
 
     /// Most YAML has nothing to do with deployment, so a broken document matters only if it looks the part.
     fn parse_part<'t>(&mut self, file: &str, lines_before: u32, text: &'t str) -> Vec<Node<'t>> {
-        let names_workload = |line: &str| {
-            line.trim_start()
-                .strip_prefix("kind:")
-                .is_some_and(|kind| kubernetes::is_workload(kind.trim().trim_matches(['"', '\''])))
-        };
         let refusal = match yaml::parse_all(text) {
             Ok(documents) => return documents,
             Err(refusal) => Refusal { line: refusal.line.map(|line| line + lines_before), ..refusal },
         };
-        if text.lines().any(|line| names_workload(line) || line.trim_end() == "services:") {
+        if text.lines().any(|line| kubernetes::names_workload(line) || line.trim_end() == "services:") {
             if text.contains("{{") || text.contains("{%") {
                 let message = "it is a template, and is not rendered, so its workloads are left out";
                 self.report

@@ -15,8 +15,9 @@ fn pod_path(kind: &str) -> Option<&'static [&'static str]> {
     }
 }
 
-pub(crate) fn is_workload(kind: &str) -> bool {
-    pod_path(kind).is_some()
+/// Whether a line of text that may not parse gives a workload's `kind`.
+pub(crate) fn names_workload(line: &str) -> bool {
+    line.trim_start().strip_prefix("kind:").and_then(|kind| pod_path(kind.trim().trim_matches(['"', '\'']))).is_some()
 }
 
 pub(crate) fn collect(file: &str, document: &Node<'_>, workloads: &mut Vec<Workload>) {

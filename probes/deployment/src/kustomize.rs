@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::files::Files;
+use crate::kubernetes;
 
 const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 const MAX_DEPTH: usize = 32;
@@ -79,10 +80,7 @@ impl Kustomizations {
                 .filter(|written| !written.contains('\n'))
                 .and_then(|written| path::resolve(path::parent(file), written));
             let text = patch_file.as_ref().and_then(|patch_file| files.repo.read_text(patch_file, caps::FILE).ok());
-            if ["image:", "/image", "$patch: delete"]
-                .iter()
-                .any(|sign| text.as_deref().unwrap_or(written).contains(sign))
-            {
+            if may_change_images(text.as_deref().unwrap_or(written)) {
                 let message = "a patch may add, change or remove an image, and patches are not applied to `images`";
                 files.report.warn("kustomization.patch_not_applied", file, message).lower(Confidence::Medium);
             }
@@ -173,6 +171,12 @@ impl<'a> Build<'a, '_> {
             format!("`{resource}` is neither a manifest nor a kustomization of the repository, and is left out");
         self.files.report.warn("kustomization.resource_missing", &definition.file, message).lower(Confidence::Medium);
     }
+}
+
+fn may_change_images(patch: &str) -> bool {
+    let deletes_workload =
+        |document: &str| document.contains("$patch: delete") && document.lines().any(kubernetes::names_workload);
+    patch.contains("image:") || patch.contains("/image") || patch.split("\n---").any(deletes_workload)
 }
 
 fn is_manifest(file: &str) -> bool {

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use codegenie_probe_common::projects::Project;
-use codegenie_probe_common::{files_named, name_fits, shell};
+use codegenie_probe_common::shell::{self, Command};
+use codegenie_probe_common::{files_named, name_fits};
 use codegenie_sdk::{Host, Result, path};
 use serde::Deserialize;
 
@@ -35,13 +36,25 @@ impl Bundlers {
     pub(crate) fn of(&self, project: &Project) -> Option<String> {
         let build = shell::commands_of_script(&project.manifest.scripts, "build");
         let configs = self.configs.get(&project.folder).map_or(&[][..], Vec::as_slice);
-        let is_run = |bundler: &&Bundler| build.iter().any(|command| command.runs_any(&bundler.commands));
+        let is_dependency =
+            |bundler: &Bundler| bundler.packages.iter().any(|package| project.manifest.declares(package));
+        // A bundler that is used as a library is run as `node esbuild.config.js` or the like.
+        let runs_file_of = |bundler: &Bundler, command: &Command| {
+            matches!(command.words[0].as_str(), "node" | "tsx" | "ts-node" | "bun")
+                && is_dependency(bundler)
+                && command.words[1..].iter().any(|word| {
+                    !word.starts_with('-')
+                        && word.contains(['.', '/'])
+                        && word.split(['.', '/', '-']).any(|part| part == bundler.name)
+                })
+        };
+        let is_run = |bundler: &&Bundler| {
+            build.iter().any(|command| command.runs_any(&bundler.commands) || runs_file_of(bundler, command))
+        };
         let is_configured = |bundler: &&Bundler| {
             bundler.config_files.iter().any(|pattern| configs.iter().any(|name| name_fits(pattern, name)))
         };
-        let is_declared = |bundler: &&Bundler| {
-            build.is_empty() && bundler.packages.iter().any(|package| project.manifest.declares(package))
-        };
+        let is_declared = |bundler: &&Bundler| build.is_empty() && is_dependency(bundler);
         let all = || self.catalog.iter();
         all()
             .find(is_run)

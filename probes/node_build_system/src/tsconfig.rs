@@ -89,6 +89,9 @@ impl TsConfigs {
                 ("tsconfig.extends_depth_exceeded", Confidence::Medium, "is too far down the chain")
             }
             Some(base) if let Some(resolved) = self.resolve(repo, report, &base) => return Some(resolved),
+            None if !written.starts_with(['.', '/']) => {
+                ("tsconfig.extends_unresolved", Confidence::Medium, "is in node_modules")
+            }
             _ => ("tsconfig.extends_unresolved", Confidence::Medium, "is not a file of the repository"),
         };
         report.warn(id, place, format!("`{written}` {problem}, so its options are left out")).lower(confidence);

@@ -61,7 +61,7 @@ impl<'a> Workspace<'a> {
 
     /// A folder that the lockfile names from the project's own.
     pub(crate) fn folder(&self, written: &str) -> Target {
-        folder_from(&self.project.folder, written)
+        Target::folder(&self.project.folder, written)
     }
 
     pub(crate) fn has_member_named(&self, name: &str) -> bool {
@@ -112,7 +112,7 @@ impl<'a> Workspace<'a> {
 
     fn local_target(&self, member: &Member<'_>, name: &str, range: &str) -> Option<Target> {
         match reference::local_folder(range) {
-            Some(written) => Some(folder_from(member.folder, written)),
+            Some(written) => Some(Target::folder(member.folder, written)),
             None => {
                 let other = self
                     .folders_by_name
@@ -132,10 +132,6 @@ impl<'a> Workspace<'a> {
             dependencies: Vec::new(),
         })
     }
-}
-
-pub(crate) fn folder_from(base: &str, written: &str) -> Target {
-    Target::Folder(path::resolve(base, written).unwrap_or_else(|| written.to_owned()))
 }
 
 /// The way from one folder to another, which may lie beside it.

@@ -44,6 +44,8 @@ mod refusal;
 mod report;
 #[cfg(not(target_family = "wasm"))]
 pub mod testing;
+#[cfg(test)]
+mod tests;
 pub mod text;
 pub mod toml;
 pub mod yaml;

@@ -65,7 +65,7 @@ fn runs_folder(frameworks: &[&Framework], folder: &str) -> bool {
     frameworks.iter().flat_map(|framework| &framework.test_folders).any(|known| known == folder)
 }
 
-fn has_suffix(frameworks: &[&Framework], file: &str) -> bool {
+pub(crate) fn has_suffix(frameworks: &[&Framework], file: &str) -> bool {
     let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
     frameworks.iter().flat_map(|framework| &framework.test_suffixes).any(|suffix| stem.ends_with(suffix))
 }

@@ -7,7 +7,7 @@ use codegenie_probe_common::{name_fits, shell};
 use codegenie_sdk::{Host, Report, Result, caps, path};
 use serde::Deserialize;
 
-use crate::files::is_named_as_test;
+use crate::files::{has_suffix, is_named_as_test};
 
 /// How many test files are opened to see what they import.
 const SAMPLED_FILES: usize = 10;
@@ -69,7 +69,7 @@ impl<'a> Detected<'a> {
         let of_primary = projects
             .first()
             .zip(by_members.first())
-            .and_then(|(primary, members)| main_framework(catalog, &primary.manifest, members));
+            .and_then(|(primary, members)| main_framework(catalog, &primary.manifest, members, sources));
         let main = of_primary.or_else(|| imported(host, catalog, sources.iter().filter(|file| is_named_as_test(file))));
         used.extend(main);
         let (e2e, unit) = catalog
@@ -94,6 +94,7 @@ fn main_framework<'a>(
     catalog: &'a [Framework],
     manifest: &PackageJson,
     of_members: &[&'a Framework],
+    sources: &[String],
 ) -> Option<&'a Framework> {
     let unit = || catalog.iter().filter(|framework| !framework.is_e2e());
     let run_by = |script| {
@@ -102,9 +103,17 @@ fn main_framework<'a>(
             .find_map(|command| unit().find(|framework| command.runs_any(&framework.commands)))
     };
     let members_using = |framework: &Framework| of_members.iter().filter(|used| used.name == framework.name).count();
+    let named_tests = sources.iter().filter(|file| is_named_as_test(file)).count();
+    let names_most_tests =
+        |framework: &Framework| sources.iter().filter(|file| has_suffix(&[framework], file)).count() > named_tests;
     run_by("test")
         .or_else(|| run_by("test:unit"))
-        .or_else(|| used_by(catalog, manifest).into_iter().find(|framework| !framework.is_e2e()))
+        .or_else(|| {
+            used_by(catalog, manifest)
+                .into_iter()
+                .filter(|framework| !framework.is_e2e())
+                .min_by_key(|framework| !names_most_tests(framework))
+        })
         .or_else(|| {
             unit()
                 .filter(|framework| members_using(framework) > 0)

@@ -1,5 +1,7 @@
 //! Picks the facts that a person looks for first out of the built-in probes' slices.
 
+use std::collections::BTreeMap;
+
 use codegenie_gather::Document;
 use serde_json::Value;
 
@@ -14,8 +16,10 @@ pub(super) fn rows(document: &Document) -> Vec<(&'static str, String)> {
         stack(slice("language_detection")),
         node(slice("node_build_system"), slice("test_inventory")),
         packages(slice("node_manifest")),
+        python(slice("python_manifest")),
         ci(slice("ci")),
         deployment(slice("deployment")),
+        images(slice("dockerfile")),
     ];
     sections.into_iter().flatten().filter_map(|(label, text)| Some((label, text?))).collect()
 }
@@ -71,7 +75,12 @@ fn node(build: &Value, tests: &Value) -> Vec<Row> {
 
     let manager = text(&build["package_manager"]);
     let program = manager.as_deref().map_or("npm", |manager| manager.split('-').next().unwrap_or(manager));
-    let script = |name: &str| text(&build["commands"][name]).map(|script| format!("{program} run {name}  ({script})"));
+    // `npm init` writes a test script that only says there is none.
+    let script = |name: &str| {
+        text(&build["commands"][name])
+            .filter(|script| !script.contains("no test specified"))
+            .map(|script| format!("{program} run {name}  ({script})"))
+    };
     let versions = [
         text(&build["node_version_constraint"]),
         text(&build["node_version_pinned"]).map(|version| format!("pinned to {version}")),
@@ -123,9 +132,11 @@ fn packages(manifests: &Value) -> Vec<Row> {
     let elsewhere = (elsewhere > 0).then(|| format!("{} in other projects", grouped(elsewhere)));
 
     let native = |projects: &[Value], kind: &str| {
-        let found = projects.iter().flat_map(|project| items(&project["native_modules"][kind]));
-        let label = |module: &Value| Some(text(&module["name"])? + if module["dev"] == true { " (dev)" } else { "" });
-        join(found.map(label).collect::<std::collections::BTreeSet<_>>(), ", ")
+        let mut only_dev = BTreeMap::new();
+        for module in projects.iter().flat_map(|project| items(&project["native_modules"][kind])) {
+            *only_dev.entry(text(&module["name"])).or_insert(true) &= module["dev"] == true;
+        }
+        join(only_dev.into_iter().map(|(name, dev)| Some(name? + if dev { " (dev)" } else { "" })), ", ")
     };
     let own = std::slice::from_ref(primary);
     let modules = [
@@ -182,4 +193,29 @@ fn deployment(deployment: &Value) -> Vec<Row> {
         ("  chart", join(chart, " ")),
         ("  ports", list(&deployment["exposed_ports"])),
     ]
+}
+
+fn python(manifests: &Value) -> Vec<Row> {
+    let projects = items(&manifests["projects"]).iter().map(|project| {
+        let lockfile = &project["lockfile"];
+        let facts = [
+            text(&project["manager"]),
+            text(&project["requires_python"]).map(|range| format!("Python {range}")),
+            Some(format!("{} declared", items(&project["dependencies"]).len())),
+            lockfile["package_count"]
+                .as_u64()
+                .zip(text(&lockfile["name"]))
+                .map(|(count, name)| format!("{} in {name}", grouped(count))),
+        ];
+        join([text(&project["path"]).filter(|path| path != "."), join(facts, ", ")], ": ")
+    });
+    vec![("Python", join(projects, "; "))]
+}
+
+fn images(dockerfiles: &Value) -> Vec<Row> {
+    let files = items(&dockerfiles["files"]);
+    // A digest would fill the line.
+    let bases = files.iter().map(|file| Some(file["base_image"].as_str()?.split('@').next()?.to_owned()));
+    let bases = join(bases.collect::<std::collections::BTreeSet<_>>(), ", ");
+    vec![("Images", join([some(files.len(), "Dockerfile"), bases], ", on "))]
 }

@@ -45,7 +45,7 @@ impl Command {
     }
 
     /// The scripts of its own `package.json` that it runs.
-    pub(super) fn own_scripts(&self) -> Vec<&str> {
+    pub fn own_scripts(&self) -> Vec<&str> {
         let of_this_package = matches!(
             self.words[0].as_str(),
             "npm"

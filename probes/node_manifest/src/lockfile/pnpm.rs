@@ -12,7 +12,7 @@ use codegenie_probe_common::graph::{EntryId, Source, Target};
 use codegenie_sdk::{Node, Refusal, yaml};
 
 use super::{Lock, not_a_lockfile, origin, package, reference, section};
-use crate::workspace::{Workspace, folder_from};
+use crate::workspace::Workspace;
 
 const DEPENDENCY_SECTIONS: [&str; 3] = ["optionalDependencies", "dependencies", "devDependencies"];
 
@@ -164,7 +164,7 @@ impl Keys<'_> {
     fn resolve(&self, lock: &mut Lock, from: &str, name: &str, reference: &Node<'_>) -> Option<EntryId> {
         let reference = reference.text()?;
         if let Some(folder) = reference.strip_prefix("link:") {
-            return Some(lock.graph.add(folder_from(from, folder)));
+            return Some(lock.graph.add(Target::folder(from, folder)));
         }
         let key = match self.layout {
             Layout::Five => ["/", name, "/", reference].concat(),

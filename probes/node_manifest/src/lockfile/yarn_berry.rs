@@ -11,7 +11,7 @@ use codegenie_sdk::{Node, Refusal, Repo, Report, caps, path, yaml};
 use percent_encoding::percent_decode_str;
 
 use super::{Lock, origin, package, reference};
-use crate::workspace::{Workspace, folder_from};
+use crate::workspace::Workspace;
 
 pub(super) fn read(text: &str, workspace: &Workspace<'_>, catalogs: &Catalogs) -> Result<Lock, Refusal> {
     let root = yaml::parse(text)?;
@@ -75,7 +75,7 @@ fn target(entry: &Node<'_>, workspace: &Workspace<'_>) -> Result<Target, Refusal
     if let Some(folder) = reference::local_folder(reference) {
         let parent = parameter("locator")
             .and_then(|parent| path::resolve(&workspace.project.folder, parent.split_once("@workspace:")?.1));
-        return Ok(folder_from(
+        return Ok(Target::folder(
             parent.as_ref().unwrap_or(&workspace.project.folder),
             folder.split('#').next().unwrap_or(folder),
         ));

@@ -1,0 +1,57 @@
+//! `uv.lock`, which names each edge's package, and its version where there are several.
+
+use codegenie_probe_common::graph::{Locked, Origin, Source, Target};
+use codegenie_sdk::{Node, Refusal};
+
+use super::{Listed, Lock, Need, packages, required};
+use crate::requirement::normalised;
+
+pub(super) fn read(root: &Node<'_>, project: &str) -> Result<Lock, Refusal> {
+    let version = required(root, "version")?.to_owned();
+    let listed = packages(root)?.iter().map(|entry| {
+        let name = normalised(required(entry, "name")?);
+        let extras =
+            entry["optional-dependencies"].entries().map(|(extra, list)| (normalised(extra), needs(list))).collect();
+        Ok(Listed { target: target(entry, &name, project)?, name, needs: needs(&entry["dependencies"]), extras })
+    });
+    Ok(Lock { is_known_version: version == "1", version, listed: listed.collect::<Result<_, _>>()? })
+}
+
+fn needs(list: &Node<'_>) -> Vec<Need> {
+    let need = |item: &Node<'_>| {
+        let extras = item["extra"].one_or_many().iter().filter_map(Node::as_str).map(normalised).collect();
+        Some(Need { name: normalised(item["name"].as_str()?), version: item["version"].to_text(), extras })
+    };
+    list.items().iter().filter_map(need).collect()
+}
+
+fn target(entry: &Node<'_>, name: &str, project: &str) -> Result<Target, Refusal> {
+    let from = &entry["source"];
+    if let Some(folder) = ["editable", "virtual", "directory"].iter().find_map(|key| from[key].as_str()) {
+        return Ok(Target::folder(project, folder));
+    }
+    let kinds =
+        [("git", Source::Git), ("url", Source::Tarball), ("path", Source::Tarball), ("registry", Source::Registry)];
+    let (address, source) = kinds.into_iter().find_map(|(key, source)| Some((from[key].to_text()?, source))).unzip();
+    let files = entry["sdist"].one_or_many().iter().chain(entry["wheels"].items());
+    let origins = files.map(|file| Origin {
+        resolved: file["url"].to_text().or(address.clone()),
+        integrity: file["hash"].to_text(),
+        line: file.line(),
+    });
+    let mut origins: Vec<Origin> = origins.collect();
+    origins.extend(origins.is_empty().then(|| Origin {
+        resolved: address.clone(),
+        integrity: None,
+        line: entry.line(),
+    }));
+    let version =
+        entry["version"].to_text().or(address).map_or_else(|| required(entry, "version").map(str::to_owned), Ok)?;
+    Ok(Target::Package(Locked {
+        name: name.to_owned(),
+        version,
+        source: source.unwrap_or(Source::Registry),
+        origins,
+        install_script: false,
+    }))
+}

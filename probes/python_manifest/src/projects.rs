@@ -1,0 +1,107 @@
+//! Finds the Python projects, and what each declares.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use codegenie_probe_common::fixtures::Fixtures;
+use codegenie_probe_common::workspace_globs::{Negation, WorkspaceGlobs};
+use codegenie_sdk::{Confidence, Host, Report, Result, path};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::pyproject::PyProject;
+use crate::requirement::Declaration;
+use crate::requirements_txt::Requirements;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Manager {
+    Uv,
+    Poetry,
+    Pip,
+}
+
+/// Where a project has both, the first wins.
+const LOCKFILES: [(Manager, &str); 2] = [(Manager::Uv, "uv.lock"), (Manager::Poetry, "poetry.lock")];
+
+pub(crate) struct Project {
+    pub(crate) folder: String,
+    pub(crate) manager: Manager,
+    pub(crate) lockfile: Option<&'static str>,
+    pub(crate) requires_python: Option<String>,
+    /// The project itself first.
+    pub(crate) members: Vec<Member>,
+}
+
+pub(crate) struct Member {
+    pub(crate) folder: String,
+    pub(crate) name: Option<String>,
+    pub(crate) declared: Vec<Declaration>,
+}
+
+pub(crate) fn find(host: &impl Host, report: &mut Report) -> Result<Vec<Project>> {
+    let files = Fixtures::load(host)?.named(host, ["pyproject.toml", "requirements*.txt", "uv.lock", "poetry.lock"])?;
+    let mut folders = BTreeMap::<(usize, &str), Vec<&String>>::new();
+    for file in &files {
+        folders.entry((path::depth(file), path::parent(file))).or_default().push(file);
+    }
+    let has = |folder: &str, name: &str| files.binary_search(&path::join(folder, name)).is_ok();
+
+    let mut projects = Vec::new();
+    let (mut claimed_folders, mut claimed_files) = (BTreeSet::<&str>::new(), BTreeSet::<String>::new());
+    for (&(_, folder), own_files) in &folders {
+        let mut lockfiles =
+            LOCKFILES.into_iter().filter(|(_, name)| has(folder, name) && has(folder, "pyproject.toml"));
+        let lockfile = lockfiles.next();
+        if claimed_folders.contains(folder) && lockfile.is_none() {
+            continue;
+        }
+        if let Some((_, lost)) = lockfiles.next() {
+            let message = "its packages are not listed, because uv.lock is used in its place";
+            report.warn("lockfile.multi_present", &path::join(folder, lost), message).lower(Confidence::Low);
+        }
+        let pyproject = has(folder, "pyproject.toml")
+            .then(|| PyProject::read(host, report, &path::join(folder, "pyproject.toml")))
+            .unwrap_or_default();
+        // A file that a project further up includes is that project's.
+        let lists: Vec<&String> =
+            own_files.iter().copied().filter(|file| file.ends_with(".txt") && !claimed_files.contains(*file)).collect();
+        if !pyproject.is_project && lockfile.is_none() && lists.is_empty() {
+            continue;
+        }
+        let Requirements { declared, constraints, included } = Requirements::read(host, report, &lists);
+        claimed_files.extend(constraints.into_iter().chain(included));
+
+        let globs = WorkspaceGlobs::new(folder, &pyproject.workspace, Negation::Final);
+        let globs = report.accept("workspace", &path::join(folder, "pyproject.toml"), globs).unwrap_or_default();
+        let others = folders
+            .keys()
+            .map(|&(_, other)| other)
+            .filter(|&other| other != folder && globs.select(other) && has(other, "pyproject.toml"));
+        let others: BTreeSet<&str> = others.collect();
+        claimed_folders.extend(&others);
+
+        let mut members = vec![Member {
+            folder: folder.to_owned(),
+            name: pyproject.name,
+            declared: pyproject.declared.into_iter().chain(declared).collect(),
+        }];
+        members.extend(others.into_iter().map(|other| {
+            let PyProject { name, declared, .. } = PyProject::read(host, report, &path::join(other, "pyproject.toml"));
+            Member { folder: other.to_owned(), name, declared }
+        }));
+        let by_tables = [(Manager::Poetry, pyproject.uses_poetry), (Manager::Uv, pyproject.uses_uv)]
+            .into_iter()
+            .find(|(_, used)| *used);
+        projects.push(Project {
+            folder: folder.to_owned(),
+            manager: lockfile
+                .map(|(manager, _)| manager)
+                .or(by_tables.map(|(manager, _)| manager))
+                .unwrap_or(Manager::Pip),
+            lockfile: lockfile.map(|(_, name)| name),
+            requires_python: pyproject.requires_python,
+            members,
+        });
+    }
+    Ok(projects)
+}
