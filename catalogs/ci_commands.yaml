@@ -10,7 +10,7 @@ entries:
   - {name: python_lint, purpose: lint, commands: [ruff check, flake8, pylint], actions: [astral-sh/ruff-action]}
   - {name: go_lint, purpose: lint, commands: [golangci-lint run, go vet, staticcheck], actions: [golangci/golangci-lint-action]}
   - {name: other_lint, purpose: lint, commands: [cargo clippy, rubocop, pre-commit run, prek run], actions: [pre-commit/action]}
-  - {name: secondary_checks, purpose: format_check, commands: [prettier --check, prettier -c, black --check, ruff format --check, cargo fmt --check, helm lint, hadolint, shellcheck, yamllint, markdownlint, actionlint]}
+  - {name: secondary_checks, purpose: format_check, commands: [prettier --check, prettier -c, black --check, ruff format --check, cargo fmt --check, helm lint, ct lint, hadolint, shellcheck, yamllint, markdownlint, actionlint]}
   - name: docker
     purpose: image_build
     commands: [docker build, docker image build, docker builder build, docker buildx build, docker buildx bake, docker bake]

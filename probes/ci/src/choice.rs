@@ -220,9 +220,14 @@ impl<'a> Chooser<'a> {
             Purpose::SmokeTest => return self.smoke_fit(command, runs(Purpose::UnitTest)),
             _ => runs(purpose),
         };
+        // A filter leaves only a part of the suite, or none of it.
+        let is_filtered = command
+            .words
+            .iter()
+            .any(|word| matches!(word.split('=').next(), Some("-run" | "-bench" | "--grep" | "-k")));
         let as_task = command.tasks().into_iter().filter_map(|task| task_fit(&words(task), purpose)).max();
         let stand_in = (purpose == Purpose::Lint && runs(Purpose::FormatCheck)).then_some(Fit::StandIn);
-        as_task.max(as_tool.then_some(Fit::Tool)).or(stand_in)
+        as_task.max(as_tool.then_some(if is_filtered { Fit::Part } else { Fit::Tool })).or(stand_in)
     }
 
     /// There is no tool for smoke tests: it takes a task, a script or a test run that says so.
@@ -252,7 +257,7 @@ impl<'a> Chooser<'a> {
 
 fn split(job: &Job) -> Vec<(Command, bool)> {
     let mut commands = Vec::new();
-    for (index, step) in job.commands.iter().enumerate() {
+    for (index, step) in job.commands.iter().chain(&job.wrapped_commands).enumerate() {
         let mut at_root = job.elsewhere.binary_search(&index).is_err();
         for command in shell::commands(step) {
             at_root &= !matches!(command.words[0].as_str(), "cd" | "pushd");
@@ -285,6 +290,9 @@ fn task_fit(words: &[String], purpose: Purpose) -> Option<Fit> {
         Purpose::UnitTest if only(&WHOLE_SUITE) && has(&["test", "tests", "coverage", "cov"]) => Some(Fit::Script),
         Purpose::UnitTest => has(&["test", "tests"]).then_some(Fit::Part),
         Purpose::Lint if only(&["lint", "ci", "check", "all", "test"]) && has(&["lint"]) => Some(Fit::Script),
+        Purpose::Lint if has(&["format", "fmt", "prettier"]) && has(&["check"]) && !has(&["lint"]) => {
+            Some(Fit::StandIn)
+        }
         Purpose::Lint => has(&["lint", "eslint"]).then_some(Fit::Part).filter(|_| !has(&["install", "staged"])),
         _ => None,
     }

@@ -45,7 +45,10 @@ impl Probe for Ci {
             let files = host.files(&provider.marker_paths.iter().map(String::as_str).collect::<Vec<_>>())?;
             let Some(first) = files.first() else { continue };
             if let Some(primary) = providers.first() {
-                let message = format!("{} is set up as well as {primary}, and only one may be in use", provider.name);
+                let message = format!(
+                    "{} is set up beside {primary}; if one is disused, its commands may mislead",
+                    provider.name
+                );
                 reader.report.warn("ci.multi_provider", first, message).lower(Confidence::Low);
             }
             workflows.extend(files.iter().filter_map(|file| reader.workflow(provider.parser, &provider.name, file)));

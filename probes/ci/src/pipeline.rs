@@ -26,6 +26,9 @@ pub(crate) struct Job {
     /// The actions, orb steps and tasks that it uses, as written.
     #[serde(skip)]
     pub(crate) actions: Vec<String>,
+    /// The scripts that it hands to an action to run.
+    #[serde(skip)]
+    pub(crate) wrapped_commands: Vec<String>,
     /// The local workflow that it calls.
     #[serde(skip)]
     pub(crate) calls: Option<String>,

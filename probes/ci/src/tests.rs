@@ -120,6 +120,18 @@ fn picks_the_command_that_a_maintainer_would_name() {
 }
 
 #[test]
+fn a_retried_whole_suite_beats_a_filtered_run() {
+    let retried = json!({"uses": "acme/retry@v3", "with": {"command": "go test -race -cover ./..."}});
+    let steps = json!([{"run": "go test -run=x ."}, retried, {"run": "make format-check"}]);
+    let workflow = json!({"on": "push", "jobs": {"a": {"container": "node:alpine", "steps": steps}}});
+    let found = gather::<Subject>(&[(WORKFLOW, &workflow.to_string())]).slice;
+    assert_eq!(
+        json!([found["unit_test_command"], found["lint_command"], found["node_versions"]]),
+        json!(["go test -race -cover ./...", "make format-check", []])
+    );
+}
+
+#[test]
 fn a_script_with_an_unclear_name_is_judged_by_what_it_runs() {
     let manifest =
         json!({"scripts": {"test:code": "eslint .", "test:application": "vitest", "image": "docker build ."}})

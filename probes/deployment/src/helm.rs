@@ -125,7 +125,11 @@ impl<'a> Values<'a> {
         }
         let has_own_tag = path::file_name(repository).contains([':', '@']);
         let digest = text(&["digest"]);
-        let tag = text(tag_names).or(self.app_version.filter(|_| digest.is_none())).filter(|_| !has_own_tag);
+        // A template takes a lone `image: name` as it is.
+        let takes_tag =
+            parent.len() == keys.len() || tag_names.iter().any(|name| self.mentions(&[parent, &[name]].concat()));
+        let tag =
+            text(tag_names).or(self.app_version.filter(|_| digest.is_none() && takes_tag)).filter(|_| !has_own_tag);
         let parts = [
             text(&["registry"]).map(|registry| format!("{registry}/")),
             Some(repository.to_owned()),
@@ -133,6 +137,10 @@ impl<'a> Values<'a> {
             digest.map(|digest| format!("@{digest}")),
         ];
         Some(ImageReference { path: place, value: parts.into_iter().flatten().collect() })
+    }
+
+    fn mentions(&self, keys: &[&str]) -> bool {
+        self.layers.iter().any(|&(_, values)| keys.iter().try_fold(values, |node, key| node.get(key)).is_some())
     }
 
     /// The scalar at `keys` in the last layer that sets it, with that layer's file. An empty one is none.

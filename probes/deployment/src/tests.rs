@@ -42,6 +42,14 @@ fn values_beside_a_chart_count_only_where_it_is_alone() {
 }
 
 #[test]
+fn an_image_in_one_string_gets_the_app_version_only_through_a_tag_key() {
+    for (values, image) in [("image: web", "web"), ("image: web\nimageTag: ''", "web:2")] {
+        let found = gather::<Subject>(&[("Chart.yaml", "appVersion: '2'"), ("values.yaml", values)]);
+        assert_eq!(found.slice["image_reference"]["value"], image);
+    }
+}
+
+#[test]
 fn an_image_may_be_nested_or_one_string() {
     for (values, path, value) in [
         ("web: {image: 'app:1'}", "web.image", "app:1"),

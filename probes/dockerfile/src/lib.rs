@@ -1,5 +1,6 @@
 //! Finds the images that a repository's Dockerfiles build.
 
+mod here_documents;
 mod stages;
 mod syntax;
 #[cfg(test)]
@@ -51,7 +52,8 @@ impl Probe for Dockerfile {
         };
         let mut ports = PortBudget::default();
         let files = host.files(NAMES)?.into_iter().filter(|file| !fixtures.hold(file)).filter_map(|file| {
-            let text = report.accept("dockerfile", &file, host.read_text(&file, caps::FILE))?;
+            let text =
+                here_documents::blanked(report.accept("dockerfile", &file, host.read_text(&file, caps::FILE))?);
             let text = if may_be_other(&file) {
                 Some(text).filter(|text| syntax::is_sound(text))?
             } else {

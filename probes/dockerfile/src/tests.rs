@@ -46,6 +46,18 @@ fn the_last_stage_inherits_through_aliases() {
 }
 
 #[test]
+fn a_here_document_anywhere_in_an_instruction_holds_no_instructions() {
+    let text = "FROM a\nRUN --network=none \\\n  python3 <<'PY' && cat <<-TWO\nfrom os import sep\nPY\nUSER no\n\tTWO\n\
+        COPY <<A /a\nEXPOSE 1\nA\nRUN echo 'x <<B' $(( 1 << 2 ))\nEXPOSE 2\nRUN cat << B\nB\n";
+    let found = gather::<Subject>(&[("Dockerfile", text)]);
+    let file = &found.slice["files"][0];
+    assert_eq!(
+        json!([file["base_image"], file["user"], file["exposed_ports"], found.ids()]),
+        json!(["a", null, [2], []])
+    );
+}
+
+#[test]
 fn only_real_dockerfiles_count() {
     let found = gather::<Subject>(&[
         ("Containerfile", "FROM a"),

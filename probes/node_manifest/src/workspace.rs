@@ -31,13 +31,16 @@ impl<'a> Member<'a> {
             .flat_map(|(kind, table)| table.iter().map(move |(name, range)| (kind, name.as_str(), range.as_str())))
     }
 
-    /// A peer that the same manifest also installs is whatever that installs.
-    fn installed_range(&self, name: &str) -> Option<&'a str> {
+    /// The ranges under which it has `name` installed.
+    fn installed_ranges(&self, name: &'a str) -> impl Iterator<Item = &'a str> {
         let manifest = self.manifest;
-        [&manifest.optional_dependencies, &manifest.dependencies, &manifest.dev_dependencies]
-            .iter()
-            .find_map(|table| table.get(name))
-            .map(String::as_str)
+        let tables = [&manifest.optional_dependencies, &manifest.dependencies, &manifest.dev_dependencies];
+        tables.into_iter().filter_map(move |table| table.get(name)).map(String::as_str)
+    }
+
+    /// `range`, then the others for `name`: where a manifest lists it twice, Yarn locks only one.
+    pub(crate) fn ranges_of(&self, name: &'a str, range: &'a str) -> impl Iterator<Item = &'a str> {
+        [range].into_iter().chain(self.installed_ranges(name).filter(move |other| *other != range))
     }
 }
 
@@ -76,10 +79,11 @@ impl<'a> Workspace<'a> {
         let declarations =
             self.members.iter().flat_map(|member| member.declarations().map(move |declaration| (member, declaration)));
         let resolved = declarations.map(|(member, (kind, name, range))| {
+            // A peer that the same manifest also installs is whatever that installs.
             resolve(
                 member,
                 name,
-                member.installed_range(name).filter(|_| kind == DependencyType::Peer).unwrap_or(range),
+                member.installed_ranges(name).next().filter(|_| kind == DependencyType::Peer).unwrap_or(range),
             )
         });
         resolved.collect()

@@ -59,6 +59,23 @@ impl<'a> Node<'a> {
         Self { line, shape: Shape::Map(entries) }
     }
 
+    /// The same tree, with its own copy of all text.
+    pub(crate) fn into_owned(self) -> Node<'static> {
+        let owned = |text: Cow<'_, str>| Cow::Owned(text.into_owned());
+        let shape = match self.shape {
+            Shape::Null => Shape::Null,
+            Shape::Bool(value) => Shape::Bool(value),
+            Shape::Number(text) => Shape::Number(owned(text)),
+            Shape::String(text) => Shape::String(owned(text)),
+            Shape::List(items) => Shape::List(items.into_iter().map(Self::into_owned).collect()),
+            Shape::Map(entries) => {
+                Shape::Map(entries.into_iter().map(|(key, value)| (owned(key), value.into_owned())).collect())
+            }
+            Shape::Tagged(tagged) => Shape::Tagged(Box::new((tagged.0, tagged.1.into_owned()))),
+        };
+        Node { line: self.line, shape }
+    }
+
     fn untagged(&self) -> &Shape<'a> {
         match &self.shape {
             Shape::Tagged(tagged) => &tagged.1.shape,

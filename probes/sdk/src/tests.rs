@@ -116,6 +116,13 @@ fn yaml_as_people_indent_it_is_read() {
 }
 
 #[test]
+fn lenient_indentation_keeps_lines_and_does_not_excuse_an_open_bracket() {
+    let root = yaml::parse("a:\n  b: [\n\"x\",\n'y''\nz'\n]\nc: 1").unwrap();
+    assert_eq!((root["a"]["b"].to_json(), root["c"].line()), (json!(["x", "y' z"]), 7));
+    assert_eq!(refusal(yaml::parse, "a:\n  b: [\"x\",\nc: 1\n").0, RefusalKind::Malformed);
+}
+
+#[test]
 fn empty_yaml_documents_are_dropped() {
     assert_eq!(yaml::parse_all("---\n---\na: 1\n---\n# note\n---\nb: 2\n").unwrap().len(), 2);
 }

@@ -52,7 +52,9 @@ pub(crate) fn count(
                 || e2e_roots.iter().any(|root| path::below(root, file).is_some())
         };
         let named = is_named_as_test(file) || has_suffix(&detected.unit, file);
-        if has_suffix(&e2e, file) || (named && in_e2e_place()) {
+        // Before version 10, Cypress ran whatever lay here, under any name.
+        let in_spec_folder = file.contains("cypress/integration/");
+        if has_suffix(&e2e, file) || in_spec_folder || (named && in_e2e_place()) {
             counts.e2e += 1;
         } else if named || (!in_e2e_place() && folders.any(|folder| runs_folder(&detected.unit, folder))) {
             counts.unit += 1;
@@ -70,8 +72,8 @@ pub(crate) fn has_suffix(frameworks: &[&Framework], file: &str) -> bool {
     frameworks.iter().flat_map(|framework| &framework.test_suffixes).any(|suffix| stem.ends_with(suffix))
 }
 
-/// The folder that a Playwright configuration takes its tests from. Its own folder counts only
-/// if `alone`, since beside another framework the two must share it by patterns that we can't see.
+/// The folder that a Playwright configuration takes its tests from. Its own folder, or one above, counts
+/// only if `alone`, since beside another framework the two must share it by patterns that we can't see.
 fn playwright_root(repo: &impl Repo, config: &str, alone: bool) -> Option<String> {
     let text =
         path::file_name(config).starts_with("playwright.").then(|| repo.read_text(config, caps::FILE).ok())??;
@@ -79,5 +81,6 @@ fn playwright_root(repo: &impl Repo, config: &str, alone: bool) -> Option<String
         text.lines().find_map(|line| line.split_once("testDir:").filter(|(before, _)| !before.contains("//")));
     let written =
         setting.and_then(|(_, value)| value.trim_start().strip_prefix(['"', '\''])?.split(['"', '\'']).next());
-    path::resolve(path::parent(config), written.unwrap_or(".")).filter(|root| alone || root != path::parent(config))
+    path::resolve(path::parent(config), written.unwrap_or("."))
+        .filter(|root| alone || path::below(root, path::parent(config)).is_none())
 }

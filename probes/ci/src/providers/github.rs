@@ -60,6 +60,9 @@ fn steps(reader: &mut Reader<'_>, job: &mut Job, scope: &Scope<'_>, file: &str, 
             Some(uses) if !uses.starts_with("docker://") => {
                 reader.actions.insert(uses.to_owned());
                 job.actions.push(uses.to_owned());
+                // An action that retries takes the step's script as an input.
+                let retried = step["with"]["command"].text().filter(|_| uses.contains("retry"));
+                job.wrapped_commands.extend(retried.map(str::to_owned));
                 note_node_setup(reader, scope, &step["with"]);
             }
             _ => {}

@@ -102,8 +102,12 @@ impl<'a> Reader<'a> {
     /// Notes the version of a `node` image: `20` for `node:20-alpine`.
     fn note_image(&mut self, image: &str) {
         let (name, tag) = path::file_name(image.split('@').next().unwrap_or(image)).split_once(':').unwrap_or_default();
-        if name == "node" {
-            self.note_node_version(tag.split('-').next().unwrap_or(tag));
+        let version = tag.split('-').next().unwrap_or(tag);
+        // A tag such as `alpine` names only a system.
+        let is_version = version.starts_with(|first: char| first.is_ascii_digit())
+            || matches!(version, "lts" | "latest" | "current");
+        if name == "node" && is_version {
+            self.note_node_version(version);
         }
     }
 

@@ -5,32 +5,29 @@ use super::wrappers::flags_length;
 
 /// A package manager's flags that send a script to another package. Each takes a value.
 const ELSEWHERE: &str = "--filter -F --workspace --prefix --cwd -C --dir";
+const NPM_TEST_ALIASES: [&str; 6] = ["t", "tst", "it", "cit", "install-test", "install-ci-test"];
 const EVERYWHERE: [&str; 4] = ["-r", "--recursive", "--workspaces", "-ws"];
 
 impl Command {
     /// The scripts, targets or tasks that it names, in whichever package.
     pub fn tasks(&self) -> Vec<&str> {
+        let through_runner = self.binary_through_manager().and_then(runner_tasks).filter(|tasks| !tasks.is_empty());
+        through_runner.unwrap_or_else(|| self.direct_tasks())
+    }
+
+    fn direct_tasks(&self) -> Vec<&str> {
         let arguments = &self.words[1..];
-        let names = match self.words[0].as_str() {
-            "npm" | "pnpm" | "yarn" | "bun" => self.after_manager().get(..1).unwrap_or_default().iter().collect(),
-            "node" => arguments.iter().skip_while(|word| *word != "--run").skip(1).take(1).collect(),
-            "run-s" | "run-p" | "npm-run-all" | "npm-run-all2" | "make" | "just" | "task" | "gulp" | "grunt"
-            | "turbo" | "poe" => positional(arguments, "-C -f -j --filter -F"),
-            "lerna" | "deno" | "hatch" | "pdm" | "mise" | "rush" => match positional(arguments, "--scope --ignore")[..]
-            {
-                [verb, name, ..] if verb == "run" || verb == "task" => vec![name],
-                _ => Vec::new(),
+        let name = match self.words[0].as_str() {
+            "npm" if arguments.first().is_some_and(|word| NPM_TEST_ALIASES.contains(&word.as_str())) => Some("test"),
+            "npm" | "pnpm" | "yarn" | "bun" => self.after_manager().first().map(String::as_str),
+            "node" => arguments.iter().skip_while(|word| *word != "--run").nth(1).map(String::as_str),
+            "nr" => positional(arguments, "-C").first().map(|name| name.as_str()),
+            script => match runner_tasks(&self.words) {
+                Some(tasks) => return tasks,
+                None => script.strip_suffix(".sh"),
             },
-            "nx" => return nx_targets(arguments),
-            "concurrently" => {
-                return arguments
-                    .iter()
-                    .filter_map(|word| word.split_once(':').filter(|_| !word.contains(' ')).map(|(_, name)| name))
-                    .collect();
-            }
-            script => return script.strip_suffix(".sh").into_iter().collect(),
         };
-        names.into_iter().filter_map(|name| name.split(' ').next()).filter(|name| *name != "run").collect()
+        name.and_then(|name| name.split(' ').next()).into_iter().collect()
     }
 
     /// Whether it runs its scripts in the package where it stands.
@@ -53,6 +50,7 @@ impl Command {
                 | "yarn"
                 | "bun"
                 | "node"
+                | "nr"
                 | "run-s"
                 | "run-p"
                 | "npm-run-all"
@@ -86,6 +84,26 @@ impl Command {
             };
         }
     }
+}
+
+/// None if the words don't start with a task runner.
+fn runner_tasks(words: &[String]) -> Option<Vec<&str>> {
+    let (program, arguments) = words.split_first()?;
+    let names = match program.as_str() {
+        "run-s" | "run-p" | "npm-run-all" | "npm-run-all2" | "make" | "just" | "task" | "gulp" | "grunt" | "turbo"
+        | "poe" => positional(arguments, "-C -f -j --filter -F"),
+        "lerna" | "deno" | "hatch" | "pdm" | "mise" | "rush" => match positional(arguments, "--scope --ignore")[..] {
+            [verb, name, ..] if verb == "run" || verb == "task" => vec![name],
+            _ => Vec::new(),
+        },
+        "nx" => return Some(nx_targets(arguments)),
+        "concurrently" => {
+            let shortcuts = arguments.iter().filter(|word| !word.contains(' '));
+            return Some(shortcuts.filter_map(|word| Some(word.split_once(':')?.1)).collect());
+        }
+        _ => return None,
+    };
+    Some(names.into_iter().filter_map(|name| name.split(' ').next()).filter(|name| *name != "run").collect())
 }
 
 fn positional<'a>(mut words: &'a [String], valued: &str) -> Vec<&'a String> {

@@ -67,6 +67,10 @@ fn finds_the_tasks_that_a_runner_is_asked_for() {
         ("npx turbo run lint test --filter web", &["lint", "test"]),
         ("nx affected -t lint test --parallel", &["lint", "test"]),
         ("nx run api:test", &["test"]),
+        ("pnpm turbo lint", &["lint"]),
+        ("yarn lerna run test", &["test"]),
+        ("npm cit", &["test"]),
+        ("nr lint", &["lint"]),
         ("lerna run --scope api test", &["test"]),
         ("bash scripts/smoke.sh", &["smoke"]),
     ] {

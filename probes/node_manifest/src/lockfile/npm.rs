@@ -50,12 +50,6 @@ struct Tree<'a> {
 }
 
 impl<'a> Tree<'a> {
-    fn add(&mut self, location: Cow<'a, str>, target: Target, entry: &'a Node<'a>) {
-        let id = self.graph.add(target);
-        self.locations.insert(location.clone(), id);
-        self.dependents.push((id, location, entry));
-    }
-
     /// Versions 2 and 3: a flat map from location to entry.
     fn add_packages(&mut self, packages: &'a Node<'a>) {
         let is_link = |entry: &Node<'_>| entry["link"].as_bool() == Some(true);
@@ -80,7 +74,9 @@ impl<'a> Tree<'a> {
                     )
                 }
             };
-            self.add(location.into(), target, entry);
+            let id = self.graph.add(target);
+            self.locations.insert(location.into(), id);
+            self.dependents.push((id, location.into(), entry));
         }
         for (location, entry) in packages.entries().filter(|(_, entry)| is_link(entry)) {
             let to = entry["resolved"].as_str().unwrap_or_default();
@@ -92,12 +88,18 @@ impl<'a> Tree<'a> {
     /// Version 1: entries nested as the folders are, with any other reference written as the version.
     fn add_nested(&mut self, parent: &str, dependencies: &'a Node<'a>) {
         for (installed, entry) in dependencies.entries() {
-            let location = child(parent, installed);
+            let mut location = child(parent, installed);
             let resolved = entry["resolved"].as_str();
             if let Some(written) = entry["version"].text().or(resolved) {
                 let target = reference::local_folder(written)
                     .map_or_else(|| old_package(installed, written, entry), |folder| self.workspace.folder(folder));
-                self.add(location.clone().into(), target, entry);
+                let id = self.graph.add(target);
+                self.locations.insert(location.clone().into(), id);
+                // A folder is linked, so what is nested in its entry is installed in the folder itself.
+                if let Some(folder) = reference::local_folder(written) {
+                    location = folder.trim_start_matches("./").trim_end_matches('/').to_owned();
+                }
+                self.dependents.push((id, location.clone().into(), entry));
             }
             self.add_nested(&location, &entry["dependencies"]);
         }

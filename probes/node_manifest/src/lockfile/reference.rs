@@ -37,6 +37,11 @@ pub(crate) fn is_address(reference: &str) -> bool {
     reference.starts_with("https://") || reference.starts_with("http://")
 }
 
+/// Whether an address is just `https://host/owner/name`. Yarn puts a tarball's SHA-1 after a `#` too.
+fn is_repository_page(address: &str) -> bool {
+    address.matches('/').count() == 4 && !is_archive(address)
+}
+
 fn is_git(reference: &str) -> bool {
     let (place, fragment) = reference.split_once('#').unwrap_or((reference, ""));
     let is_commit = |text: &str| text.len() == 40 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
@@ -47,7 +52,7 @@ fn is_git(reference: &str) -> bool {
     ["git+", "git:", "git@", "ssh:", "github:", "gitlab:", "bitbucket:", "gist:"].iter().any(|start| reference.starts_with(start))
         || shorthand
         // Yarn and pnpm fetch a GitHub dependency as the archive of its commit.
-        || (is_address(place) && (place.ends_with(".git") || fragment.contains("commit=") || place.rsplit_once("/tar.gz/").is_some_and(|(_, commit)| is_commit(commit))))
+        || (is_address(place) && (place.ends_with(".git") || fragment.contains("commit=") || (is_commit(fragment) && is_repository_page(place)) || place.rsplit_once("/tar.gz/").is_some_and(|(_, commit)| is_commit(commit))))
 }
 
 /// Where a dependency that is asked for this way comes from.

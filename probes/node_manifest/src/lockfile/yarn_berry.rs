@@ -42,7 +42,8 @@ pub(super) fn read(text: &str, workspace: &Workspace<'_>, catalogs: &Catalogs) -
         }
     }
     lock.resolved = workspace.resolve_each(|member, name, range| {
-        descriptors.resolve((member.manifest.name.as_deref().unwrap_or_default(), None), name, range)
+        let parent = (member.manifest.name.as_deref().unwrap_or_default(), None);
+        member.ranges_of(name, range).find_map(|range| descriptors.resolve(parent, name, range))
     });
     Ok(lock)
 }

@@ -57,7 +57,9 @@ pub(super) fn read(text: &str, workspace: &Workspace<'_>) -> Result<Lock, Refusa
             lock.link(id, patterns.resolve(&from, name, range), required.then_some((name, entry.line)));
         }
     }
-    lock.resolved = workspace.resolve_each(|member, name, range| patterns.resolve(member.folder, name, range));
+    lock.resolved = workspace.resolve_each(|member, name, range| {
+        member.ranges_of(name, range).find_map(|range| patterns.resolve(member.folder, name, range))
+    });
     Ok(lock)
 }
 

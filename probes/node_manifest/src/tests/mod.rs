@@ -142,3 +142,25 @@ fn a_lockfile_that_lost_is_reported() {
         (vec!["lockfile.multi_present"], &json!("yarn.lock"))
     );
 }
+
+#[test]
+fn what_a_first_version_npm_lockfile_nests_in_a_folder_belongs_to_that_member() {
+    let lock = json!({"lockfileVersion": 1, "dependencies": {
+        "ms": {"version": "2.0.0"},
+        "api": {"version": "file:api", "requires": {"ms": "1"}, "dependencies": {"ms": {"version": "1.0.0"}}},
+    }});
+    let found = gather::<Subject>(&[
+        ("package.json", r#"{"workspaces": ["api"], "devDependencies": {"ms": "2"}}"#),
+        ("api/package.json", r#"{"name": "api", "dependencies": {"ms": "1"}}"#),
+        ("package-lock.json", &lock.to_string()),
+    ]);
+    assert_eq!((packages(&found).join(", ").as_str(), found.ids()), ("ms@1.0.0 direct, ms@2.0.0 direct dev", vec![]));
+}
+
+#[test]
+fn a_name_declared_twice_resolves_by_the_range_that_yarn_locked() {
+    let manifest = json!({"dependencies": {"a": "^1"}, "devDependencies": {"a": "^1.2"}});
+    let commit = "0123456789".repeat(4);
+    let lock = format!("a@^1.2:\n  version \"1.2.0\"\n  resolved \"https://git.example.test/acme/a#{commit}\"\n");
+    assert_eq!(packages(&locked(&manifest, "yarn.lock", &lock)), ["a@1.2.0 git direct"]);
+}

@@ -4,13 +4,11 @@ use proptest::prelude::*;
 
 use super::formats::CLASSIC;
 use super::*;
-use crate::lockfile::yarn_scanner::scan;
+use crate::lockfile::yarn_scanner::{Entry, scan};
 
 const FIXTURE: &str = include_str!("../../../../fixtures/node_yarn_legacy/yarn.lock");
 
-/// Gives false if the scanner refuses the text.
-fn agrees_with_its_text(text: &str) -> bool {
-    let Ok(entries) = scan(text) else { return false };
+fn assert_agreement(text: &str, entries: &[Entry<'_>]) {
     let lines: Vec<&str> = text.lines().collect();
     let starts_entry = |line: &&str| !line.trim().is_empty() && !line.starts_with([' ', '#']);
     assert_eq!(entries.len(), lines.iter().copied().filter(starts_entry).count(), "one entry for each header");
@@ -27,13 +25,12 @@ fn agrees_with_its_text(text: &str) -> bool {
         assert!(on_one_line("  ", "version", &entry.version), "each version stands under its name");
         assert!(entry.dependencies.iter().all(|dependency| on_one_line("    ", &dependency.name, &dependency.range)));
     }
-    true
 }
 
 #[test]
 fn every_entry_and_dependency_line_of_a_healthy_file_is_accounted_for() {
     for text in [CLASSIC, FIXTURE] {
-        assert!(agrees_with_its_text(text));
+        assert_agreement(text, &scan(text).unwrap());
         let scanned: usize = scan(text).unwrap().iter().map(|entry| entry.dependencies.len()).sum();
         assert_eq!(scanned, text.lines().filter(|line| line.starts_with("    ")).count());
     }
@@ -51,6 +48,9 @@ proptest! {
     #[test]
     fn whatever_is_accepted_after_damage_still_agrees_with_its_text(bytes in mutated(CLASSIC)) {
         let text = codegenie_sdk::text::decode(bytes);
-        prop_assert_eq!(agrees_with_its_text(&text), scan(&text).is_ok());
+        match scan(&text) {
+            Ok(entries) => assert_agreement(&text, &entries),
+            Err(refusal) => prop_assert!(refusal.line.is_some_and(|line| line as usize <= text.lines().count())),
+        }
     }
 }

@@ -1,9 +1,11 @@
 //! Reads YAML 1.2, with aliases expanded and `<<` merged, in memory proportional to the file.
 
+mod mend;
+
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
-use saphyr_parser::{Event, Parser, ScalarStyle, StrInput, Tag};
+use saphyr_parser::{Event, Parser, ScalarStyle, ScanError, StrInput, Tag};
 
 use crate::node::{Entry, Shape};
 use crate::{Node, Refusal, RefusalKind, caps};
@@ -21,10 +23,11 @@ pub fn parse(text: &str) -> Result<Node<'_>, Refusal> {
 
 /// Parses every document that has content.
 pub fn parse_all(text: &str) -> Result<Vec<Node<'_>>, Refusal> {
-    let budget = EXPANSION_ALLOWANCE + text.len().saturating_mul(EXPANSION_FACTOR);
-    let mut reader =
-        Reader { parser: Parser::new_from_str(text), anchors: BTreeMap::new(), budget, weight: 0, deepest: 0 };
-    reader.documents().map_err(|refusal| refusal.or_merge_conflict(text))
+    let mut reader = Reader::new(text);
+    reader.documents().or_else(|refusal| {
+        let mended = reader.stumble.and_then(|error| mend::read(text, error));
+        mended.ok_or_else(|| refusal.or_merge_conflict(text))
+    })
 }
 
 struct Anchored<'a> {
@@ -41,9 +44,23 @@ struct Reader<'a> {
     weight: usize,
     /// The greatest depth reached within the node being built.
     deepest: usize,
+    /// The syntax error that ended the reading.
+    stumble: Option<ScanError>,
 }
 
 impl<'a> Reader<'a> {
+    fn new(text: &'a str) -> Self {
+        let budget = EXPANSION_ALLOWANCE + text.len().saturating_mul(EXPANSION_FACTOR);
+        Self {
+            parser: Parser::new_from_str(text),
+            anchors: BTreeMap::new(),
+            budget,
+            weight: 0,
+            deepest: 0,
+            stumble: None,
+        }
+    }
+
     fn next(&mut self) -> Result<(Event<'a>, u32), Refusal> {
         match self.parser.next_event() {
             Some(Ok((event, span))) => Ok((event, span.start.line() as u32)),
@@ -51,7 +68,10 @@ impl<'a> Reader<'a> {
                 Err(Refusal::too_deep(error.marker().line() as u32))
             }
             Some(Err(error)) => {
-                Err(Refusal::malformed(error.marker().line() as u32, format!("it is not valid YAML: {}", error.info())))
+                let refusal =
+                    Refusal::malformed(error.marker().line() as u32, format!("it is not valid YAML: {}", error.info()));
+                self.stumble = Some(error);
+                Err(refusal)
             }
             None => Ok((Event::StreamEnd, 1)),
         }
