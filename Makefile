@@ -1,0 +1,65 @@
+# Every target installs what it needs beyond Rust, git and a C compiler.
+
+REPO ?= fixtures/node_typescript_helm
+PREFIX ?= $(or $(CARGO_HOME),$(HOME)/.cargo)
+FUZZ_SECONDS ?= 180
+
+# wasmtime takes minutes to build, so all targets share one profile and one set of features.
+ALL := --release --workspace --locked
+GUEST := wasm32-wasip2
+PROBES := $(foreach schema,$(wildcard schema/probes/*.schema.json),$(wildcard probes/$(notdir $(schema:.schema.json=))/Cargo.toml))
+export PATH := $(CURDIR)/target/tools/bin:$(PATH)
+
+.PHONY: run build install test lint fence deny advisories coverage generated fuzz guest-target
+
+run: build
+	target/release/codegenie gather "$(REPO)"
+
+build: guest-target
+	cargo build $(ALL)
+
+install: build
+	install -d "$(PREFIX)/bin"
+	install target/release/codegenie "$(PREFIX)/bin/codegenie"
+
+test: guest-target
+	cargo test $(ALL) --no-fail-fast
+
+lint: guest-target
+	cargo clippy --version >/dev/null 2>&1 && cargo fmt --version >/dev/null 2>&1 || rustup component add clippy rustfmt
+	git ls-files -z '*.rs' | xargs -0 rustfmt --check --edition 2024
+	cargo clippy $(ALL) --all-targets -- -D warnings
+	cargo clippy --locked --target $(GUEST) $(foreach probe,$(PROBES),-p codegenie-probe-$(subst _,-,$(word 2,$(subst /, ,$(probe))))) -- -D warnings
+	cargo clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
+
+fence:
+	.ci/fence
+
+deny:
+	.ci/install cargo-deny
+	cargo deny --locked check licenses sources
+
+advisories:
+	.ci/install cargo-deny
+	cargo deny --locked check advisories
+
+coverage: guest-target
+	.ci/install cargo-llvm-cov
+	rustup component add llvm-tools
+	cargo llvm-cov $(ALL) --ignore-filename-regex '/tests(/|\.rs)' --fail-under-lines 90
+
+# The probes' schemas come first, since the binary embeds them. Review the difference before you commit it.
+generated: guest-target
+	CODEGENIE_UPDATE=1 cargo test $(ALL) --exclude codegenie-builtins --lib is_up_to_date
+	CODEGENIE_UPDATE=1 INSTA_UPDATE=always cargo test $(ALL) --test binary -- is_up_to_date snapshot
+
+fuzz:
+	.ci/install cargo-fuzz
+	for target in $$(cargo fuzz list); do \
+	  mkdir -p fuzz/corpus/$$target && \
+	  cargo fuzz run --sanitizer none $$target fuzz/corpus/$$target fuzz/seeds fixtures -- \
+	    -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=5 || exit 1; \
+	done
+
+guest-target:
+	@test -d "$$(rustc --print target-libdir --target $(GUEST))" || rustup target add $(GUEST)

@@ -1,0 +1,128 @@
+//! Keeps the reference pages true to the schemas and the source.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use regex::Regex;
+use serde_json::Value;
+
+use crate::support::*;
+
+const MARKER: &str = "<!-- What follows is generated from the schemas by `make generated`. -->\n";
+
+/// Follows a reference, and looks past the null of an optional value.
+fn resolved<'a>(root: &'a Value, schema: &'a Value) -> &'a Value {
+    match (schema["$ref"].as_str(), schema["anyOf"].get(0)) {
+        (Some(reference), _) => resolved(root, root.pointer(&reference[1..]).unwrap()),
+        (_, Some(first)) => resolved(root, first),
+        _ => schema,
+    }
+}
+
+fn type_name(root: &Value, schema: &Value) -> String {
+    let inner = resolved(root, schema);
+    let one_or_many = |value: &Value| value.as_array().cloned().unwrap_or_else(|| vec![value.clone()]);
+    let constants = inner["oneOf"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .flat_map(|choice| one_or_many(choice.get("const").unwrap_or(&choice["enum"])));
+    let mut names: Vec<String> = one_or_many(&inner["enum"])
+        .into_iter()
+        .chain(constants)
+        .filter_map(|value| Some(format!("`{}`", value.as_str()?)))
+        .collect();
+    if names.is_empty() {
+        names.extend(one_or_many(&inner["type"]).iter().map(|name| match name.as_str().unwrap_or("any") {
+            "array" => format!("list of {}", type_name(root, &inner["items"])),
+            "object" if inner["additionalProperties"].is_object() => {
+                format!("map to {}", type_name(root, &inner["additionalProperties"]))
+            }
+            name => name.to_owned(),
+        }));
+    }
+    names.extend(schema.get("anyOf").map(|_| "null".to_owned()));
+    names.join(", ")
+}
+
+/// A row for each field below `schema`. A shape whose fields are already in the table is not repeated.
+fn rows(root: &Value, schema: &Value, path: &str, seen: &mut BTreeSet<String>, table: &mut String) {
+    let schema = resolved(root, schema);
+    for (key, suffix) in [("items", "[]"), ("additionalProperties", ".*")] {
+        schema.get(key).into_iter().for_each(|inner| rows(root, inner, &format!("{path}{suffix}"), seen, table));
+    }
+    for (name, field) in schema["properties"].as_object().into_iter().flatten() {
+        if seen.insert(format!("{name}{field}")) {
+            let path = format!("{path}.{name}");
+            let meaning = field.get("description").unwrap_or(&resolved(root, field)["description"]).as_str();
+            let meaning = meaning.unwrap_or_else(|| panic!("{path} has no description")).replace('|', "\\|");
+            table.push_str(&format!("| `{}` | {} | {meaning} |\n", &path[1..], type_name(root, field)));
+            rows(root, field, &path, seen, table);
+        }
+    }
+}
+
+fn section(title: &str, file: &str) -> String {
+    let schema = read_json(&project("schema").join(file));
+    let mut table = String::new();
+    rows(&schema, &schema, "", &mut BTreeSet::new(), &mut table);
+    format!(
+        "\n## {title}\n\n{}\n\n| field | type | meaning |\n|---|---|---|\n{table}",
+        schema["description"].as_str().unwrap()
+    )
+}
+
+#[test]
+fn the_output_reference_is_up_to_date() {
+    let mut generated = section("The document", "envelope.schema.json");
+    for (probe, schema) in
+        Scratch::empty().run("schema").json()["properties"]["probes"]["properties"].as_object().unwrap()
+    {
+        generated += &section(
+            &format!("`probes.{probe}.{}`", schema["required"][0].as_str().unwrap()),
+            &format!("probes/{probe}.schema.json"),
+        );
+    }
+    generated +=
+        &section("`raw/node_manifest.json` and `raw/python_manifest.json`", "probes/node_manifest.raw.schema.json");
+    generated += &section("The audit record", "audit.schema.json");
+
+    let page = project("docs/output.md");
+    let old = fs::read_to_string(&page).unwrap();
+    let new = [old.split_once(MARKER).unwrap().0, MARKER, &generated].concat();
+    if std::env::var_os("CODEGENIE_UPDATE").is_some() {
+        fs::write(&page, &new).unwrap();
+    }
+    assert!(fs::read_to_string(&page).unwrap() == new, "docs/output.md is out of date; run `make generated`");
+}
+
+#[test]
+fn every_diagnostic_id_and_event_in_the_source_is_documented() {
+    let pages = ["docs/diagnostics.md", "docs/configuration.md"]
+        .map(|page| fs::read_to_string(project(page)).unwrap())
+        .concat();
+    let id = Regex::new(r#""(\{subject\}|[a-z][a-z0-9_]*)\.([a-z][a-z0-9_]*)""#).unwrap();
+    let extensions = ["js", "json", "jsonc", "lock", "lockb", "toml", "txt", "yaml", "yml"];
+    let crates = ["probes", "host/gather", "host/repo", "host/sandbox"]
+        .into_iter()
+        .flat_map(|folder| files_below(&project(folder)));
+    let is_ours = |path: &str| {
+        path.contains("/src/") && !["/tests", "/examples/", "/templates/"].iter().any(|part| path.contains(part))
+    };
+
+    let mut ids = BTreeSet::new();
+    for file in crates.filter(|file| is_ours(file.strip_prefix(project("")).unwrap().to_str().unwrap())) {
+        let source = fs::read_to_string(file).unwrap();
+        let code = source
+            .split("#[cfg(test)]\nmod tests {")
+            .next()
+            .unwrap()
+            .lines()
+            .filter(|line| !line.trim_start().starts_with("//"));
+        let found = code.flat_map(|line| id.captures_iter(line)).filter(|found| !extensions.contains(&&found[2]));
+        ids.extend(found.map(|found| format!("`{}.{}`", found[1].replace("{subject}", "<subject>"), &found[2])));
+    }
+    assert!(ids.contains("`helm.numeric_tag`"), "the search finds ids");
+    ids.retain(|id| !pages.contains(id));
+    assert!(ids.is_empty(), "{ids:?}");
+}

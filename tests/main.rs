@@ -1,0 +1,12 @@
+//! Tests of the real binary. They are one program, since each further one would cost another link.
+
+#![allow(clippy::unwrap_used, reason = "the helpers are test code too")]
+
+mod cache;
+mod configuration;
+mod documentation;
+mod file_set;
+mod fixtures;
+mod hostile_repos;
+mod output;
+mod support;

@@ -1,0 +1,72 @@
+//! The output folder, and its audit.
+
+use std::os::unix::fs::PermissionsExt;
+
+use crate::support::*;
+
+const RAW: &str = ".codegenie/context/raw/node_manifest.json";
+
+#[test]
+fn verify_passes_after_any_number_of_honest_runs() {
+    let scratch = Scratch::healthy();
+    scratch.run("audit verify").exits(1, "run `codegenie gather` first");
+    for flags in ["", "", "--only ci", "--no-cache"] {
+        scratch.write(".nvmrc", flags).gather(flags);
+        scratch.run("audit verify").succeeds();
+    }
+}
+
+#[test]
+fn verify_names_what_was_changed_removed_or_added() {
+    let scratch = Scratch::healthy();
+    for file in [DOCUMENT, RAW, ".codegenie/context/raw/extra.json"] {
+        scratch.gather("");
+        scratch.write(file, "{}").run("audit verify").exits(4, file);
+    }
+    scratch.gather("");
+    scratch.remove(RAW).run("audit verify").exits(4, RAW);
+}
+
+#[test]
+fn a_raw_artifact_goes_with_its_probe() {
+    let scratch = Scratch::healthy();
+    scratch.gather("");
+    scratch.remove("package.json").gather("");
+    assert!(!scratch.path(RAW).exists());
+}
+
+#[test]
+fn output_and_cache_are_private() {
+    let scratch = Scratch::healthy();
+    scratch.gather("");
+    let files = [files_below(&scratch.path(".codegenie")), files_below(&scratch.home)].concat();
+    assert!(files.len() > 6 && files.iter().all(|file| file.metadata().unwrap().permissions().mode() & 0o077 == 0));
+}
+
+#[test]
+fn out_writes_nothing_in_the_repository_and_does_not_count_itself() {
+    let scratch = Scratch::healthy();
+    let elsewhere = scratch.gather("--out ../facts");
+    assert!(!scratch.path(".codegenie").exists());
+    scratch.run("audit verify ../facts").succeeds();
+    scratch.gather("--out facts");
+    assert_eq!(scratch.gather("--out facts"), elsewhere);
+}
+
+#[test]
+fn out_does_not_take_over_somebody_elses_raw_folder() {
+    let scratch = Scratch::healthy();
+    scratch.write("../data/raw/sales.json", "[]").run("gather --out ../data").exits(5, "sales.json");
+    assert_eq!(scratch.read("../data/raw/sales.json"), "[]");
+}
+
+#[test]
+fn runs_at_the_same_time_leave_one_whole_set() {
+    let scratch = Scratch::healthy();
+    std::thread::scope(|threads| {
+        for flags in ["", "--only ci", "--no-cache", "--skip ci"] {
+            threads.spawn(|| scratch.gather(flags));
+        }
+    });
+    scratch.run("audit verify").succeeds();
+}
