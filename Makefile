@@ -10,7 +10,7 @@ GUEST := wasm32-wasip2
 PROBES := $(foreach schema,$(wildcard schema/probes/*.schema.json),$(wildcard probes/$(notdir $(schema:.schema.json=))/Cargo.toml))
 export PATH := $(CURDIR)/target/tools/bin:$(PATH)
 
-.PHONY: run build install test lint fence deny advisories coverage generated fuzz guest-target
+.PHONY: run build install test lint fence deny advisories coverage generated fuzz guest-target script-tools
 
 run: build
 	target/release/codegenie gather "$(REPO)"
@@ -22,15 +22,16 @@ install: build
 	install -d "$(PREFIX)/bin"
 	install target/release/codegenie "$(PREFIX)/bin/codegenie"
 
-test: guest-target
+test: guest-target script-tools
 	cargo test $(ALL) --no-fail-fast
 
-lint: guest-target
+lint: guest-target script-tools
 	cargo clippy --version >/dev/null 2>&1 && cargo fmt --version >/dev/null 2>&1 || rustup component add clippy rustfmt
 	git ls-files -z '*.rs' | xargs -0 rustfmt --check --edition 2024
 	cargo clippy $(ALL) --all-targets -- -D warnings
-	cargo clippy --locked --target $(GUEST) $(foreach probe,$(PROBES),-p codegenie-probe-$(subst _,-,$(word 2,$(subst /, ,$(probe))))) -- -D warnings
+	cargo clippy --locked --target $(GUEST) -p codeowners -p misfit -p probe $(foreach probe,$(PROBES),-p codegenie-probe-$(subst _,-,$(word 2,$(subst /, ,$(probe))))) -- -D warnings
 	cargo clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
+	probes/examples/check-scripts lint
 
 fence:
 	.ci/fence
@@ -43,7 +44,7 @@ advisories:
 	.ci/install cargo-deny
 	cargo deny --locked check advisories
 
-coverage: guest-target
+coverage: guest-target script-tools
 	.ci/install cargo-llvm-cov
 	rustup component add llvm-tools
 	cargo llvm-cov $(ALL) --ignore-filename-regex '/tests(/|\.rs)' --fail-under-lines 90
@@ -63,3 +64,6 @@ fuzz:
 
 guest-target:
 	@test -d "$$(rustc --print target-libdir --target $(GUEST))" || rustup target add $(GUEST)
+
+script-tools:
+	@.ci/install node python3

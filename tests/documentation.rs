@@ -97,6 +97,21 @@ fn the_output_reference_is_up_to_date() {
 }
 
 #[test]
+fn every_test_that_the_security_page_cites_exists() {
+    let sources: String = files_below(&project("tests")).iter().map(|file| fs::read_to_string(file).unwrap()).collect();
+    let page = fs::read_to_string(project("docs/security.md")).unwrap();
+    let last_cells = page
+        .lines()
+        .filter(|line| !line.starts_with("| promise"))
+        .filter_map(|line| line.strip_suffix(" |")?.rsplit('|').next());
+    let cited: Vec<&str> = last_cells.flat_map(|cell| cell.split('`').skip(1).step_by(2)).collect();
+    assert!(cited.len() > 30);
+    for name in cited {
+        assert!(sources.contains(&format!("fn {name}()")) || sources.contains(&format!("    {name}: ")), "{name}");
+    }
+}
+
+#[test]
 fn every_diagnostic_id_and_event_in_the_source_is_documented() {
     let pages = ["docs/diagnostics.md", "docs/configuration.md"]
         .map(|page| fs::read_to_string(project(page)).unwrap())

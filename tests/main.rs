@@ -2,11 +2,14 @@
 
 #![allow(clippy::unwrap_used, reason = "the helpers are test code too")]
 
+mod authoring;
 mod cache;
 mod configuration;
 mod documentation;
 mod file_set;
 mod fixtures;
+mod hostile_probes;
 mod hostile_repos;
 mod output;
+mod outside_probes;
 mod support;

@@ -24,13 +24,15 @@ fn main() -> ExitCode {
 fn embed_probes() -> Result<()> {
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("../..").canonicalize()?;
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    for input in ["probes", "schema/probes", "wit", "Cargo.toml", "Cargo.lock"] {
+    let names = probe_names(&root)?;
+    let shared = ["probes/common", "probes/sdk", "schema/probes", "wit", "Cargo.toml", "Cargo.lock"].map(str::to_owned);
+    for input in names.iter().map(|name| format!("probes/{name}")).chain(shared) {
         println!("cargo::rerun-if-changed={}", root.join(input).display());
     }
     require_guest_target()?;
 
     let mut table = String::from("&[");
-    for name in probe_names(&root)? {
+    for name in names {
         let wasm = build(&root, &out, &name)?;
         // For the target's baseline processor, not this machine's, so that the binary can be copied.
         let code = precompile(&wasm, Some(&env::var("TARGET")?))?;

@@ -1,5 +1,7 @@
 //! A scratch repository with a home folder beside it, and the binary run between them.
 
+mod misfit;
+
 use std::ffi::OsStr;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -8,6 +10,8 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
+
+pub use misfit::*;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_codegenie");
 pub const CONTEXT: &str = ".codegenie/context";

@@ -5,6 +5,10 @@ use std::path::PathBuf;
 
 use clap::builder::BoolishValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use codegenie_gather::Digest;
+use codegenie_gather::outside::Source;
+
+pub(crate) const COMPILE: &str = "internal-compile";
 
 /// Reports how a repository is built, tested and deployed, and what it depends on.
 #[derive(Parser)]
@@ -41,6 +45,9 @@ pub(crate) enum LogFormat {
 pub(crate) enum Command {
     /// Scan a repository, running nothing from it
     Gather(Gather),
+    /// Inspect, install and write probes
+    #[command(subcommand)]
+    Probe(Probe),
     /// Check earlier output against its audit record
     #[command(subcommand)]
     Audit(Audit),
@@ -48,6 +55,9 @@ pub(crate) enum Command {
     Cache(Cache),
     /// Print the JSON Schema of the document that `gather` writes
     Schema,
+    /// The child process that compiles a component
+    #[command(name = COMPILE, hide = true)]
+    Compile { memory_bytes: u64, timeout_seconds: u64 },
 }
 
 #[derive(Args)]
@@ -71,6 +81,9 @@ pub(crate) struct Gather {
 /// How a repository is scanned.
 #[derive(Args)]
 pub(crate) struct Scan {
+    /// Also run this component. Pin it with FILE@sha256:…
+    #[arg(long, value_name = "FILE")]
+    pub(crate) probe: Vec<Source>,
     /// Run only these probes, and those that they require
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     pub(crate) only: Vec<String>,
@@ -89,7 +102,7 @@ pub(crate) struct Scan {
     /// Don't run `node --version`
     #[arg(long, env = "CODEGENIE_NO_EXEC", value_parser = BoolishValueParser::new())]
     pub(crate) no_exec: bool,
-    /// The repository is your own, so the cache and configuration may lie in it
+    /// The repository is your own, so the cache, configuration and probes may lie in it
     #[arg(long)]
     pub(crate) trust_repo: bool,
     /// How many probes run at once [default: the number of cores, at most 8]
@@ -103,6 +116,64 @@ pub(crate) enum Format {
     Summary,
     Yaml,
     Json,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Probe {
+    /// Show what a component may read and use, without touching any repository
+    Inspect {
+        /// The component
+        file: Source,
+        /// Print its digest and manifest as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Install a component, so that every gather runs it
+    Add {
+        /// The component
+        file: Source,
+        /// Refuse it unless it has this digest, as sha256:… or as sha256sum prints it
+        #[arg(long, value_parser = digest)]
+        digest: Option<Digest>,
+    },
+    /// Show the built-in, installed and configured probes
+    List,
+    /// Uninstall a probe
+    Remove {
+        /// Its name
+        name: String,
+    },
+    /// Write a working probe project into a new folder of this name
+    New {
+        /// publisher.name
+        name: String,
+        /// Its language
+        #[arg(long, value_enum, default_value_t)]
+        lang: Language,
+    },
+    /// Run a component twice on each folder in DIR, and compare with DIR/<folder>.expected.json
+    Test {
+        /// The component
+        file: Source,
+        /// The folder that holds the sample repositories
+        #[arg(default_value = "fixtures")]
+        dir: PathBuf,
+        /// Write what it gives as the expected output
+        #[arg(long)]
+        update: bool,
+    },
+}
+
+fn digest(text: &str) -> Result<Digest, String> {
+    format!("sha256:{}", text.trim_start_matches("sha256:").to_ascii_lowercase()).parse()
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Language {
+    #[default]
+    Rust,
+    Python,
+    Js,
 }
 
 #[derive(Subcommand)]

@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod logging;
+mod setup;
 mod summary;
 mod terminal;
 
@@ -10,6 +11,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use codegenie_gather::ErrorKind;
+use codegenie_gather::outside::{CompileLimits, compile_stdin};
 
 use arguments::{Arguments, Command};
 
@@ -40,6 +42,10 @@ fn main() -> ExitCode {
     logging::start(&global);
     let ended = match command {
         Command::Gather(arguments) => commands::gather::run(&global, arguments),
+        Command::Probe(command) => commands::probe::run(&global, command),
+        Command::Compile { memory_bytes, timeout_seconds } => {
+            compile_stdin(CompileLimits { memory_bytes, timeout_seconds }).map(|()| Exit::Done)
+        }
         Command::Audit(command) => commands::audit::run(&command),
         Command::Cache(arguments) => commands::cache::run(&global, arguments),
         Command::Schema => commands::schema(),

@@ -1,18 +1,22 @@
 //! Writes to the terminal. Whatever came from a repository or a probe passes through [`printable`].
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
+use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 use codegenie_gather::output::is_unprintable;
 use codegenie_gather::{Diagnostic, Error, Result, Severity};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::logging;
 
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const DIM: Style = Style::new().dimmed();
 pub(crate) const LABEL: Style = AnsiColor::Cyan.on_default();
-const ERROR: Style = AnsiColor::Red.on_default().bold();
-const WARNING: Style = AnsiColor::Yellow.on_default().bold();
+pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub(crate) const ERROR: Style = AnsiColor::Red.on_default().bold();
+pub(crate) const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 
 /// `text` on one line, with whatever a terminal would act on spelt out.
 pub(crate) fn printable(text: &str) -> String {
@@ -50,6 +54,27 @@ fn write(mut stdout: impl Write, text: &str) -> Result<()> {
 /// There is nowhere to report a failure to write here.
 pub(crate) fn print_to_stderr(text: &str) {
     let _ = anstream::stderr().lock().write_all(text.as_bytes());
+}
+
+/// Shows that something slow is going on, until it is dropped. A log gets one line.
+pub(crate) fn spinner(message: &str) -> ProgressBar {
+    if !io::stderr().is_terminal() && !logging::is_json() {
+        print_to_stderr(&(printable(message) + "\n"));
+    }
+    let spinner = progress(None, "{spinner} {msg} ({elapsed})").with_message(printable(message));
+    spinner.enable_steady_tick(Duration::from_millis(100));
+    spinner
+}
+
+/// A bar on stderr, if that is a terminal. It vanishes when it is dropped.
+pub(crate) fn progress(length: Option<u64>, template: &str) -> ProgressBar {
+    let bar = if logging::is_json() {
+        ProgressBar::hidden()
+    } else {
+        length.map_or_else(ProgressBar::no_length, ProgressBar::new)
+    };
+    let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    bar.with_style(style).with_finish(ProgressFinish::AndClear)
 }
 
 pub(crate) fn report_error(error: &Error) {

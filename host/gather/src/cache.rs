@@ -160,16 +160,16 @@ impl Slot {
     }
 }
 
-struct Listed {
-    path: PathBuf,
+pub(crate) struct Listed {
+    pub(crate) path: PathBuf,
     is_file: bool,
     is_folder: bool,
-    bytes: u64,
+    pub(crate) bytes: u64,
     used: SystemTime,
 }
 
 /// What a folder holds under the wanted names, most recently used first. Links are not followed.
-fn list(folder: &Path, wanted: impl Fn(&str) -> bool) -> io::Result<Vec<Listed>> {
+pub(crate) fn list(folder: &Path, wanted: impl Fn(&str) -> bool) -> io::Result<Vec<Listed>> {
     let entries = match fs::read_dir(folder) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
         entries => entries?,

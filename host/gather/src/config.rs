@@ -6,11 +6,13 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use codegenie_repo::Root;
+use codegenie_sandbox::Limits;
 use etcetera::BaseStrategy;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{Error, LimitChanges, Result};
+use crate::outside::CompileLimits;
+use crate::{Digest, Error, LimitChanges, Manifest, Result};
 
 /// The configuration file. `docs/configuration.md` describes each key.
 #[derive(Clone, Debug, Deserialize)]
@@ -28,6 +30,8 @@ pub struct Config {
     pub exclude: Vec<String>,
     /// Replaces the default limits.
     pub limits: LimitChanges,
+    /// What compiling an outside probe may use.
+    pub compile_limits: CompileLimits,
     /// Entries to add, by catalog.
     pub catalogs: BTreeMap<String, Vec<Value>>,
     /// Settings by probe.
@@ -38,6 +42,10 @@ pub struct Config {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ProbeConfig {
+    /// The component, for a probe that is neither built in nor installed.
+    pub file: Option<PathBuf>,
+    /// The digest that any component of this name must have.
+    pub digest: Option<Digest>,
     /// What `context.config` gives it.
     pub config: serde_json::Map<String, Value>,
     /// What it may read besides its manifest's `reads`.
@@ -55,6 +63,7 @@ impl Default for Config {
             jobs: None,
             exclude: Vec::new(),
             limits: LimitChanges::default(),
+            compile_limits: CompileLimits::default(),
             catalogs: BTreeMap::new(),
             probes: BTreeMap::new(),
         }
@@ -64,7 +73,7 @@ impl Default for Config {
 impl Config {
     /// Reads `named`, or else the user's own file if there is one. `untrusted` are the folders
     /// about to be scanned, which must have no say in it.
-    pub fn load(named: Option<&Path>, untrusted: Option<&Root>) -> Result<Self> {
+    pub fn load(named: Option<&Path>, untrusted: &[Root]) -> Result<Self> {
         let default = user_folder(|folders| folders.config_dir()).map(|folder| folder.join("config.yaml"));
         let Some(path) = named.or(default.as_deref()) else { return Ok(Self::default()) };
         let unreadable =
@@ -78,7 +87,14 @@ impl Config {
         let mut config: Self =
             serde_yaml::from_str::<Option<Self>>(&text).map_err(|error| invalid(path, &error))?.unwrap_or_default();
         config.cache_dir = config.cache_dir.map(|folder| beside(path, &folder));
+        config.probes.values_mut().for_each(|own| own.file = own.file.take().map(|file| beside(path, &file)));
         Ok(config)
+    }
+
+    /// The limits that a probe runs under. Its manifest may lower them, and only the user raise them.
+    pub fn limits_for(&self, manifest: &Manifest) -> Limits {
+        let own = self.probes.get(manifest.name.as_str()).map(|own| own.limits).unwrap_or_default();
+        own.set(manifest.limits.lower(self.limits.set(Limits::default())))
     }
 
     /// The folder of the result cache, if there is anywhere for one.
@@ -113,8 +129,8 @@ pub(crate) fn user_folder(kind: impl Fn(&etcetera::base_strategy::Xdg) -> PathBu
 }
 
 /// Refuses to rely on `path` if a repository that isn't trusted could have put something there.
-pub(crate) fn refuse_inside(untrusted: Option<&Root>, path: &Path, what: &str) -> Result<()> {
-    if untrusted.is_some_and(|root| root.controls(path)) {
+pub(crate) fn refuse_inside(untrusted: &[Root], path: &Path, what: &str) -> Result<()> {
+    if untrusted.iter().any(|root| root.controls(path)) {
         let error = Error::usage(format!("{what} `{}` lies inside the scanned repository", path.display()));
         return Err(error.hint("keep it elsewhere, or pass `--trust-repo` if the repository is your own"));
     }

@@ -91,7 +91,7 @@ pub enum Status {
 /// One warning or error, with its place.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 pub struct Diagnostic {
-    /// Whose it is; none for one from listing the files.
+    /// Whose it is; none for one from listing the files, or about a probe that never gave its name.
     pub probe: Option<ProbeName>,
     /// How bad it is.
     pub severity: Severity,

@@ -3,25 +3,15 @@
 use std::collections::BTreeSet;
 
 use codegenie_sandbox::{self as sandbox, Failure, Output, Usage};
-use jsonschema::json::JsonText;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::json_text;
-use crate::schema::Schema;
+use crate::recorder::Record;
+use crate::validate::{validate, validate_with_deadline};
 use crate::{Confidence, Diagnostic, DiagnosticId, Probe, ProbeName, Severity};
 
 const MAX_DIAGNOSTICS: usize = 1000;
-
-/// Values are capped as well as bytes, since each costs the host far more than the `0,` that makes it.
-struct Cap {
-    what: &'static str,
-    bytes: usize,
-    values: usize,
-}
-
-const SLICE: Cap = Cap { what: "slice", bytes: 16_000_000, values: 2_000_000 };
-const RAW: Cap = Cap { what: "raw artifact", bytes: 64_000_000, values: 8_000_000 };
 
 /// The checked result of one probe.
 #[derive(Debug, Default, Deserialize, Serialize)]
@@ -42,18 +32,21 @@ pub(crate) struct Findings {
 }
 
 impl Findings {
-    pub(crate) fn check(
-        probe: &Probe,
-        result: Result<Output, Failure>,
-        usage: Usage,
-        files_read: BTreeSet<String>,
-    ) -> Self {
-        let findings = result.and_then(|output| Self::accept(probe, output)).unwrap_or_else(|failure| {
-            let diagnostic = about(&probe.manifest().name, Severity::Error, failure.id(), &failure.to_string());
-            Self { diagnostics: vec![diagnostic], ..Self::default() }
+    pub(crate) fn check(probe: &Probe, result: Result<Output, Failure>, usage: Usage, record: &Record) -> Self {
+        let name = &probe.manifest().name;
+        let mut findings = result.and_then(|output| Self::accept(probe, output)).unwrap_or_else(|failure| Self {
+            diagnostics: vec![about(name, Severity::Error, failure.id(), &failure.to_string())],
+            ..Self::default()
         });
+        // A built-in probe reports a refusal itself. A stranger's might rather keep quiet about it.
+        findings.diagnostics.extend(record.refused.iter().filter(|_| !name.is_built_in()).map(|(path, cause)| {
+            Diagnostic {
+                path: Some(path.clone()),
+                ..about(name, Severity::Warning, "probe.read_refused", &format!("was refused this file: {cause}"))
+            }
+        }));
         Self {
-            files_read: files_read.into_iter().collect(),
+            files_read: record.files_read.iter().cloned().collect(),
             fuel: usage.fuel,
             peak_memory: usage.peak_memory,
             ..findings
@@ -63,12 +56,8 @@ impl Findings {
     fn accept(probe: &Probe, output: Output) -> Result<Self, Failure> {
         let name = &probe.manifest().name;
         let schemas = probe.schemas().map_err(Failure::Returned)?;
-        let not_an_object =
-            || (!output.slice.trim_start().starts_with('{')).then(|| "its slice is not an object".to_owned());
-        let slice_violation = check_json(&output.slice, &SLICE, Some(&schemas.slice))?.or_else(not_an_object);
-        let raw_violation =
-            output.raw.as_deref().map_or(Ok(None), |raw| check_json(raw, &RAW, schemas.raw.as_ref()))?;
-        let violation = slice_violation.or(raw_violation);
+        let (output, violation) =
+            if name.is_built_in() { validate(output, &schemas) } else { validate_with_deadline(output, schemas) }?;
 
         let mut diagnostics = check_diagnostics(name, output.diagnostics)?;
         let broken =
@@ -106,26 +95,6 @@ impl Findings {
         }
         Some(slice)
     }
-}
-
-/// Fails if `text` is too much or no JSON. Otherwise says how it breaks `schema`, if it does.
-fn check_json(text: &str, cap: &Cap, schema: Option<&Schema>) -> Result<Option<String>, Failure> {
-    let too_large = |limit: usize, unit: &str| {
-        Err(Failure::OutputTooLarge(format!("its {} has more than {limit} {unit}", cap.what)))
-    };
-    if text.len() > cap.bytes {
-        return too_large(cap.bytes, "bytes");
-    }
-    let size = json_text::measure(text);
-    if size.depth > codegenie_sdk::caps::DEPTH {
-        return too_large(codegenie_sdk::caps::DEPTH, "levels");
-    }
-    if size.values > cap.values {
-        return too_large(cap.values, "values");
-    }
-    let not_json = |error| Failure::Returned(format!("its {} is not valid JSON: {error}", cap.what));
-    let document = JsonText::parse(text.as_bytes()).map_err(not_json)?;
-    Ok(schema.and_then(|schema| schema.violation(&document)).map(|how| format!("in its {}, {how}", cap.what)))
 }
 
 fn check_diagnostics(probe: &ProbeName, mut given: Vec<sandbox::Diagnostic>) -> Result<Vec<Diagnostic>, Failure> {

@@ -6,6 +6,7 @@ use jiff::Timestamp;
 
 use crate::answers::Sources;
 use crate::document::{ProbeStatus, RepoIdentity, SCHEMA_VERSION};
+use crate::outside::Rejection;
 use crate::{Diagnostic, DiagnosticId, Document, Error, ProbeRun, Result, Severity};
 
 /// A repository can have as many odd names as files.
@@ -26,7 +27,13 @@ pub struct Gathered {
 }
 
 impl Gathered {
-    pub(crate) fn assemble(run_id: String, generated_at: Timestamp, sources: &Sources, runs: Vec<ProbeRun>) -> Self {
+    pub(crate) fn assemble(
+        run_id: String,
+        generated_at: Timestamp,
+        sources: &Sources,
+        runs: Vec<ProbeRun>,
+        rejections: &[Rejection],
+    ) -> Self {
         let Sources { repo, sanitizer, .. } = sources;
         let notices = repo.notices().iter().take(MAX_NOTICES).cloned().map(|notice| Diagnostic {
             probe: None,
@@ -35,6 +42,14 @@ impl Gathered {
             path: Some(notice.path),
             line: None,
             message: notice.message,
+        });
+        let rejections = rejections.iter().cloned().map(|Rejection { name, id, message }| Diagnostic {
+            probe: name,
+            severity: Severity::Error,
+            id: DiagnosticId::known(id),
+            path: None,
+            line: None,
+            message,
         });
         let mut document = Document {
             schema_version: SCHEMA_VERSION.to_owned(),
@@ -45,7 +60,7 @@ impl Gathered {
             },
             probes: BTreeMap::new(),
             probe_status: BTreeMap::new(),
-            diagnostics: notices.map(|notice| sanitizer.diagnostic(notice)).collect(),
+            diagnostics: notices.chain(rejections).map(|diagnostic| sanitizer.diagnostic(diagnostic)).collect(),
         };
         let mut rejected = BTreeMap::new();
         for run in &runs {

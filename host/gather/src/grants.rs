@@ -5,6 +5,17 @@ use std::sync::Arc;
 use codegenie_repo::{Access, GlobError, Globs};
 use serde::Deserialize;
 
+use crate::catalogs::Catalogs;
+use crate::{Config, Error, Manifest};
+
+/// The entries of a manifest's `reads` that name sensitive files which the user has not granted.
+pub fn withheld_reads<'a>(manifest: &'a Manifest, config: &Config) -> crate::Result<Vec<&'a String>> {
+    let granted = config.probes.get(manifest.name.as_str()).map_or(&[][..], |own| &own.grants);
+    let sensitive = Catalogs::with(&config.catalogs)?.entries("sensitive_files")?;
+    let grants = Grants::new(&manifest.reads, granted, sensitive.into()).map_err(Error::failed)?;
+    Ok(manifest.reads.iter().filter(|glob| grants.withholds(glob)).collect())
+}
+
 /// An entry of the `sensitive_files` catalog, in lower case.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]

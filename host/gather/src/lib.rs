@@ -19,6 +19,7 @@ mod manifest;
 mod memo;
 mod names;
 pub mod output;
+pub mod outside;
 mod plan;
 mod probe;
 mod published_schema;
@@ -28,6 +29,7 @@ mod sanitize;
 mod schedule;
 mod schema;
 mod tools;
+mod validate;
 
 use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroUsize;
@@ -40,6 +42,7 @@ pub use config::{Config, ProbeConfig};
 pub use document::{Confidence, Diagnostic, Document, ProbeStatus, RepoIdentity, SCHEMA_VERSION, Severity, Status};
 pub use error::{Error, ErrorKind, Result};
 pub use gathered::Gathered;
+pub use grants::withheld_reads;
 pub use manifest::{LimitChanges, Manifest};
 pub use names::{DiagnosticId, Digest, ProbeName};
 pub use plan::Selection;
@@ -57,6 +60,7 @@ const MAX_DEFAULT_JOBS: usize = 8;
 /// A set of probes and the user's settings, ready for any number of repositories.
 pub struct Gatherer {
     plan: Vec<Arc<Planned>>,
+    rejected: Vec<outside::Rejection>,
     catalogs: Arc<Catalogs>,
     shapes: Arc<Shapes>,
     config: Config,
@@ -75,16 +79,23 @@ pub struct Treatment {
 
 impl Gatherer {
     /// Checks the probes and settings against each other.
-    pub fn new(probes: Vec<Probe>, selection: &Selection, config: Config) -> Result<Self> {
+    pub fn new(probes: outside::Probes, selection: &Selection, config: Config) -> Result<Self> {
         let catalogs = Catalogs::with(&config.catalogs)?;
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
+
         Ok(Self {
-            plan: plan::plan(probes, selection, &config, &catalogs.entries("sensitive_files")?.into())?,
+            plan: plan::plan(
+                probes.usable,
+                &probes.absent,
+                selection,
+                &config,
+                &catalogs.entries("sensitive_files")?.into(),
+            )?,
+            rejected: probes.rejected,
             shapes: Arc::new(Shapes::new(&catalogs, !config.catalogs.is_empty())?),
             catalogs: Arc::new(catalogs),
             config,
             fixed_time: gathered::fixed_time()?,
-            runtime: runtime.map_err(|error| Error::failed(format!("cannot start the scheduler: {error}")))?,
+            runtime: runtime()?,
         })
     }
 
@@ -99,7 +110,7 @@ impl Gatherer {
         let _span = tracing::info_span!("gather", run_id).entered();
         self.catalogs.trace();
 
-        let cache = self.cache_for(Some(&root).filter(|_| !treatment.trusted))?;
+        let cache = self.cache_for(if treatment.trusted { &[] } else { std::slice::from_ref(&root) })?;
         let home = std::env::home_dir();
         let sanitizer =
             Sanitizer::new(Arc::clone(&self.shapes), [Some(root.path()), home.as_deref()].into_iter().flatten());
@@ -115,7 +126,13 @@ impl Gatherer {
         });
 
         let runs = self.runtime.block_on(schedule::run_all(&self.plan, &sources, cache.as_ref(), self.jobs()));
-        Ok(Gathered::assemble(run_id, self.fixed_time.unwrap_or_else(jiff::Timestamp::now), &sources, runs))
+        Ok(Gathered::assemble(
+            run_id,
+            self.fixed_time.unwrap_or_else(jiff::Timestamp::now),
+            &sources,
+            runs,
+            &self.rejected,
+        ))
     }
 
     fn jobs(&self) -> usize {
@@ -124,7 +141,7 @@ impl Gatherer {
     }
 
     /// A cache that the user named must be usable. The default one is a convenience.
-    fn cache_for(&self, untrusted: Option<&Root>) -> Result<Option<Cache>> {
+    fn cache_for(&self, untrusted: &[Root]) -> Result<Option<Cache>> {
         let Some(folder) = self.config.cache_folder().filter(|_| self.config.cache) else { return Ok(None) };
         let cache = Cache::at(&folder);
         let unwritable = |error| Error::failed(format!("cannot use `{}` as the cache: {error}", folder.display()));
@@ -149,4 +166,9 @@ impl Gatherer {
         globs.extend(own_cache.map(|results| Globs::escape(&results.to_string_lossy())));
         Globs::new(&globs).map_err(|error| Error::usage(format!("cannot exclude that: {error}")))
     }
+}
+
+fn runtime() -> Result<tokio::runtime::Runtime> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
+    runtime.map_err(|error| Error::failed(format!("cannot start the scheduler: {error}")))
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use codegenie_sandbox::Limits;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::names::{ProbeName, is_word};
@@ -11,7 +11,7 @@ use crate::names::{ProbeName, is_word};
 const MAX_BYTES: usize = 1 << 20;
 
 /// A probe's manifest. `schema/manifest.schema.json` describes each field.
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 #[allow(missing_docs)]
 pub struct Manifest {
     pub name: ProbeName,
@@ -79,11 +79,14 @@ impl<'a> Fields<'a> {
 }
 
 /// Limits as a manifest or a user writes them: any may be left out.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct LimitChanges {
+    #[serde(skip_serializing_if = "Option::is_none")]
     fuel: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     memory_bytes: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     timeout_seconds: Option<u64>,
 }
 

@@ -35,6 +35,14 @@ macro_rules! checked_string {
             }
         }
 
+        impl std::str::FromStr for $name {
+            type Err = String;
+
+            fn from_str(text: &str) -> Result<Self, String> {
+                text.to_owned().try_into()
+            }
+        }
+
         impl fmt::Display for $name {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 f.pad(&self.0)
@@ -64,6 +72,13 @@ checked_string! {
     |text| text.strip_prefix("sha256:").is_some_and(|hex| is_hex(hex, 64))
 }
 
+impl ProbeName {
+    /// Whether it has no publisher.
+    pub fn is_built_in(&self) -> bool {
+        !self.0.contains('.')
+    }
+}
+
 impl DiagnosticId {
     /// One of the host's own ids.
     pub(crate) fn known(id: &'static str) -> Self {
@@ -75,6 +90,10 @@ impl Digest {
     /// The digest of a component.
     pub fn of(wasm: &[u8]) -> Self {
         Self(format!("sha256:{}", sha256(wasm)))
+    }
+
+    pub(crate) fn hex(&self) -> &str {
+        self.0.trim_start_matches("sha256:")
     }
 }
 

@@ -7,7 +7,7 @@ use codegenie_repo::Globs;
 use codegenie_sandbox::Limits;
 
 use crate::grants::{Grants, SensitiveFiles};
-use crate::{Config, Error, Manifest, Probe, Result};
+use crate::{Config, Error, Manifest, Probe, ProbeName, Result};
 
 /// The probes that the user asked for.
 #[derive(Clone, Debug, Default)]
@@ -36,11 +36,12 @@ impl Planned {
 
 pub(crate) fn plan(
     probes: Vec<Probe>,
+    absent: &[ProbeName],
     selection: &Selection,
     config: &Config,
     sensitive: &Arc<[SensitiveFiles]>,
 ) -> Result<Vec<Arc<Planned>>> {
-    let selected = Requirements::new(&probes, config)?.select(selection)?;
+    let selected = Requirements::new(&probes, absent, config)?.select(selection)?;
     let planned = probes.into_iter().map(|probe| {
         let manifest = probe.manifest();
         let own = config.probes.get(manifest.name.as_str()).cloned().unwrap_or_default();
@@ -49,7 +50,7 @@ pub(crate) fn plan(
             selected: selected.contains(manifest.name.as_str()),
             applies_when: Globs::new(&manifest.applies_when).map_err(bad_glob)?,
             grants: Grants::new(&manifest.reads, &own.grants, Arc::clone(sensitive)).map_err(bad_glob)?,
-            limits: own.limits.set(manifest.limits.lower(config.limits.set(Limits::default()))),
+            limits: config.limits_for(manifest),
             config: serde_json::Value::Object(own.config).to_string().into(),
             probe,
         }))
@@ -61,13 +62,14 @@ pub(crate) fn plan(
 struct Requirements<'a>(BTreeMap<&'a str, Vec<&'a str>>);
 
 impl<'a> Requirements<'a> {
-    fn new(probes: &'a [Probe], config: &Config) -> Result<Self> {
+    fn new(probes: &'a [Probe], absent: &'a [ProbeName], config: &Config) -> Result<Self> {
         let mut graph = Self(BTreeMap::new());
         for Manifest { name, requires, .. } in probes.iter().map(Probe::manifest) {
             if graph.0.insert(name.as_str(), requires.iter().map(|name| name.as_str()).collect()).is_some() {
                 return Err(Error::failed(format!("two probes are named `{name}`")));
             }
         }
+        absent.iter().for_each(|name| _ = graph.0.entry(name.as_str()).or_default());
         // Settings for an outside probe may wait for a run that has it; a built-in name is just wrong.
         for name in config.probes.keys().filter(|name| !name.contains('.')) {
             graph.known(name, || {

@@ -1,11 +1,14 @@
 //! Stands between a running probe and its [`Answers`], and notes every question.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use codegenie_sandbox::{Host, Refusal};
+use codegenie_sdk::RefusalKind;
 
 use crate::answers::{Answer, Answers, Question};
+
+const MAX_REFUSALS_KEPT: usize = 20;
 
 /// The distinct questions of a run in the order asked, each with its answer's digest in hex.
 pub(crate) type Transcript = Vec<(Question, String)>;
@@ -14,6 +17,8 @@ pub(crate) type Transcript = Vec<(Question, String)>;
 pub(crate) struct Record {
     pub(crate) transcript: Transcript,
     pub(crate) files_read: BTreeSet<String>,
+    /// The first paths that it was not granted, each with the way to allow it.
+    pub(crate) refused: BTreeMap<String, String>,
     seen: HashSet<(Question, blake3::Hash)>,
 }
 
@@ -53,6 +58,12 @@ impl Recorder {
         // A file that the memo found broken was read all the same.
         if answer.as_ref().err().is_none_or(|refusal| refusal.line.is_some()) {
             self.record().files_read.extend(question.words().iter().cloned());
+        }
+        if let (Err(refusal), [path]) = (&answer, question.words())
+            && refusal.kind == RefusalKind::NotGranted
+            && self.record().refused.len() < MAX_REFUSALS_KEPT
+        {
+            self.record().refused.insert(path.clone(), refusal.message.clone());
         }
         self.note(answer, question).map_err(lower)
     }

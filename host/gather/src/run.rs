@@ -90,9 +90,7 @@ fn execute(answers: Answers, slot: &Slot) -> (String, Sanitized<Findings>) {
     let Answers { planned, sources, .. } = &recorder.answers;
     let Run { result, usage, log } = match planned.probe.component() {
         Ok(component) => tokio::runtime::Handle::current().block_on(component.gather(recorder.clone(), planned.limits)),
-        Err(error) => {
-            Run { result: Err(Failure::Trapped(error.to_string())), usage: Usage::default(), log: String::new() }
-        }
+        Err(cause) => Run { result: Err(Failure::Trapped(cause)), usage: Usage::default(), log: String::new() },
     };
     if !log.is_empty() {
         tracing::debug!(event = "probe.log", text = %sources.sanitizer.text(&log));
@@ -100,7 +98,7 @@ fn execute(answers: Answers, slot: &Slot) -> (String, Sanitized<Findings>) {
     // A time-out says more about the machine than the probe, and so may a crash.
     let repeatable = !matches!(result, Err(Failure::TimedOut(_) | Failure::Trapped(_)));
     let record = recorder.finish();
-    let findings = sources.sanitizer.findings(Findings::check(&planned.probe, result, usage, record.files_read));
+    let findings = sources.sanitizer.findings(Findings::check(&planned.probe, result, usage, &record));
 
     let key = slot.key(&record.transcript);
     let mut asked = record.transcript.iter().flat_map(|(question, _)| question.words());

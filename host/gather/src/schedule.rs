@@ -17,13 +17,15 @@ pub(crate) async fn run_all(
     cache: Option<&Cache>,
     jobs: usize,
 ) -> Vec<ProbeRun> {
+    let is_planned = |name: &ProbeName| plan.iter().any(|planned| planned.manifest().name == *name);
     let mut waiting: Vec<&Arc<Planned>> = plan.iter().collect();
     let mut running = JoinSet::new();
     let mut done: BTreeMap<ProbeName, ProbeRun> = BTreeMap::new();
     loop {
         while running.len() < jobs
-            && let Some(next) =
-                waiting.iter().position(|probe| probe.manifest().requires.iter().all(|name| done.contains_key(name)))
+            && let Some(next) = waiting.iter().position(|probe| {
+                probe.manifest().requires.iter().all(|name| done.contains_key(name) || !is_planned(name))
+            })
         {
             let planned = Arc::clone(waiting.remove(next));
             let requires = planned.manifest().requires.iter();

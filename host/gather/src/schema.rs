@@ -6,6 +6,11 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::Manifest;
+use crate::outside::subset;
+
+/// Of one pattern, compiled.
+const MAX_PATTERN_BYTES: usize = 1 << 20;
+const MAX_ERRORS: usize = 1_000_000;
 
 pub(crate) struct Schemas {
     pub(crate) slice: Schema,
@@ -14,7 +19,10 @@ pub(crate) struct Schemas {
 
 impl Schemas {
     pub(crate) fn compile(manifest: &Manifest) -> Result<Self, String> {
-        let compile = |key, schema| Schema::compile(schema).map_err(|cause| format!("`{key}` is not usable: {cause}"));
+        let compile = |key, schema| {
+            Schema::compile(schema, manifest.name.is_built_in())
+                .map_err(|cause| format!("`{key}` is not usable: {cause}"))
+        };
         Ok(Self {
             slice: compile("schema", &manifest.schema)?,
             raw: manifest.raw_schema.as_deref().map(|schema| compile("raw_schema", schema)).transpose()?,
@@ -23,23 +31,34 @@ impl Schemas {
 }
 
 /// Validates JSON as text: a raw artifact would be many times its size as a tree.
-pub(crate) struct Schema(Validator<JsonText>);
+pub(crate) struct Schema {
+    validator: Validator<JsonText>,
+    /// How many errors explaining one bad value may build.
+    errors_per_value: usize,
+}
 
 impl Schema {
-    fn compile(schema: &RawValue) -> Result<Self, String> {
-        let schema: Value = serde_json::from_str(schema.get()).map_err(|error| error.to_string())?;
-        let options = jsonschema::options_for::<JsonText>()
-            .with_draft(Draft::Draft202012)
-            .with_pattern_options(PatternOptions::regex());
-        options.offline().build(&schema).map(Self).map_err(|error| error.to_string())
+    fn compile(schema: &RawValue, is_ours: bool) -> Result<Self, String> {
+        let mut schema: Value = serde_json::from_str(schema.get()).map_err(|error| error.to_string())?;
+        let errors_per_value = if is_ours { 0 } else { subset::check(&schema)? };
+        // The draft is fixed, so there is no other to look up.
+        schema.as_object_mut().and_then(|keywords| keywords.shift_remove("$schema"));
+        let patterns = PatternOptions::regex().size_limit(MAX_PATTERN_BYTES).dfa_size_limit(MAX_PATTERN_BYTES);
+        let options =
+            jsonschema::options_for::<JsonText>().with_draft(Draft::Draft202012).with_pattern_options(patterns);
+        let validator = options.offline().build(&schema).map_err(|error| error.to_string())?;
+        Ok(Self { validator, errors_per_value })
     }
 
-    /// The first place where `document` breaks it, as a JSON pointer, and how.
-    pub(crate) fn violation(&self, document: &JsonTextDocument<'_>) -> Option<String> {
-        if self.0.is_valid(document.root()) {
+    /// The first place where `document`, of so many values, breaks it, as a JSON pointer, and how.
+    pub(crate) fn violation(&self, document: &JsonTextDocument<'_>, values: usize) -> Option<String> {
+        if self.validator.is_valid(document.root()) {
             return None;
         }
-        let error = self.0.validate(document.root()).err()?;
+        if self.errors_per_value.saturating_mul(values) > MAX_ERRORS {
+            return Some("somewhere: with `anyOf` or `oneOf` in the schema, it is too large to say where".to_owned());
+        }
+        let error = self.validator.validate(document.root()).err()?;
         let pointer = error.instance_path().to_string();
         Some(format!("at `{}`: {}", if pointer.is_empty() { "/" } else { &pointer }, error.masked()))
     }

@@ -13,7 +13,7 @@ use codegenie_repo::Root;
 use rustix::process::{Pid, Signal, kill_process_group};
 
 /// The programs that a manifest's `tools` may name. Not a catalog: each is code that runs unconfined.
-const ALLOWED: [&str; 1] = ["node"];
+pub(crate) const ALLOWED: [&str; 1] = ["node"];
 const TIME_LIMIT: Duration = Duration::from_secs(5);
 const MAX_BYTES: u64 = 256;
 

@@ -65,20 +65,21 @@ pub enum Access {
 }
 
 /// A folder to scan, found but not yet listed.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Root {
     path: PathBuf,
-    dir: Dir,
 }
 
 impl Root {
     /// Opens a folder.
     pub fn open(path: &Path) -> Result<Self, OpenError> {
-        let open = || {
-            let path = path.canonicalize()?;
-            Ok(Self { dir: Dir::open_ambient_dir(&path, cap_std::ambient_authority())?, path })
-        };
-        open().map_err(|source| OpenError::Folder { path: path.to_owned(), source })
+        let found = path.canonicalize().and_then(|path| path.read_dir().map(|_| Self { path }));
+        found.map_err(|source| OpenError::Folder { path: path.to_owned(), source })
+    }
+
+    fn dir(&self) -> Result<Dir, OpenError> {
+        Dir::open_ambient_dir(&self.path, cap_std::ambient_authority())
+            .map_err(|source| OpenError::Folder { path: self.path.clone(), source })
     }
 
     /// Its absolute path, free of links.
@@ -111,6 +112,7 @@ impl Root {
 #[derive(Debug)]
 pub struct Repo {
     root: Root,
+    dir: Dir,
     files: Vec<String>,
     exclude: Globs,
     git_commit: Option<String>,
@@ -121,13 +123,13 @@ pub struct Repo {
 impl Repo {
     /// Lists a folder. What `exclude` matches, and all below it, is neither listed nor read.
     pub fn list(root: Root, exclude: Globs) -> Result<Self, OpenError> {
-        let mut notices = Vec::new();
+        let (dir, mut notices) = (root.dir()?, Vec::new());
         let work_tree = git::WorkTree::discover(&root.path, &mut notices);
-        let files = walk::list(&root.dir, work_tree.as_ref(), &exclude, &mut notices)
+        let files = walk::list(&dir, work_tree.as_ref(), &exclude, &mut notices)
             .ok_or_else(|| OpenError::TooManyFiles(root.path.clone()))?;
         notices.sort();
         let git_commit = work_tree.and_then(|tree| tree.commit);
-        Ok(Self { root, files, exclude, git_commit, notices, pins: Pins::default() })
+        Ok(Self { root, dir, files, exclude, git_commit, notices, pins: Pins::default() })
     }
 
     /// The folder that was listed.
@@ -167,7 +169,7 @@ impl Repo {
         }
         let mut path = path.clone();
         for _ in 0..MAX_LINKS {
-            match self.pins.read(&self.root.dir, &path, max_bytes)? {
+            match self.pins.read(&self.dir, &path, max_bytes)? {
                 Pinned::File(content) => return Ok(content),
                 Pinned::Link(target) => {
                     path = path

@@ -5,25 +5,7 @@ use std::borrow::Cow;
 use wasmtime::component::Component;
 use wasmtime::{Config, Engine};
 
-/// Why a component can't be run.
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum LoadError {
-    /// The engine doesn't work on this machine, or with this code.
-    #[error("the WebAssembly engine failed: {0}")]
-    Engine(String),
-    /// The bytes are no component.
-    #[error("it is not a valid WebAssembly component: {0}")]
-    Invalid(String),
-    /// Its imports or exports aren't a probe's.
-    #[error("it does not fit the probe contract: {0}")]
-    Contract(String),
-}
-
-impl LoadError {
-    pub(crate) fn engine(error: wasmtime::Error) -> Self {
-        Self::Engine(format!("{error:#}"))
-    }
-}
+use crate::LoadError;
 
 pub(crate) fn engine(target: Option<&str>) -> Result<Engine, LoadError> {
     let mut config = Config::new();
@@ -65,6 +47,14 @@ impl Precompiled {
     /// `code` must be what [`Self::bytes`] gave, unchanged.
     pub const unsafe fn embedded(code: &'static [u8]) -> Self {
         Self(Cow::Borrowed(code))
+    }
+
+    /// Takes code that was compiled by another process, or stored.
+    ///
+    /// # Safety
+    /// `code` must be what [`Self::bytes`] gave, unchanged.
+    pub unsafe fn restored(code: Vec<u8>) -> Self {
+        Self(Cow::Owned(code))
     }
 
     /// The code, for storing.

@@ -4,6 +4,7 @@
 //! nothing is granted. Whatever it does, a call ends within its [`Limits`], with a result or a
 //! [`Failure`], and leaves the process intact.
 
+mod contract;
 mod engine;
 mod failure;
 mod imports;
@@ -11,6 +12,7 @@ mod limits;
 mod state;
 mod wasi;
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use wasmtime::Store;
@@ -18,7 +20,8 @@ use wasmtime::component::{HasSelf, Linker};
 
 pub use bindings::codegenie::probe::repo::Refusal;
 pub use bindings::codegenie::probe::types::{Confidence, Diagnostic, Output, Severity};
-pub use engine::{LoadError, Precompiled, precompile};
+pub use contract::{LoadError, WIT_VERSION, check_contract};
+pub use engine::{Precompiled, precompile};
 pub use failure::Failure;
 pub use imports::Host;
 pub use limits::{Limits, Usage};
@@ -47,6 +50,13 @@ impl Sandbox {
         wasmtime_wasi::p2::add_to_linker_async(&mut linker).map_err(LoadError::engine)?;
         bindings::Probe::add_to_linker::<_, HasSelf<_>>(&mut linker, |state| state).map_err(LoadError::engine)?;
         Ok(Self { linker })
+    }
+
+    /// Differs between engines that can't share precompiled code.
+    pub fn compatibility(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.linker.engine().precompile_compatibility_hash().hash(&mut hasher);
+        hasher.finish()
     }
 
     /// Maps a component's code, and checks it against the contract.

@@ -7,7 +7,7 @@ use crate::arguments::{self, CacheAction, Global};
 use crate::terminal::{self, counted, printable, scaled};
 
 pub(crate) fn run(global: &Global, arguments: arguments::Cache) -> Result<Exit> {
-    let config = Config::load(global.config.as_deref(), None)?;
+    let config = Config::load(global.config.as_deref(), &[])?;
     let folder = arguments.cache_dir.or_else(|| config.cache_folder());
     let folder = folder.ok_or_else(|| {
         Error::failed("there is no home folder, and so no default cache").hint("name one with `--cache-dir`")

@@ -1,15 +1,15 @@
 //! `codegenie gather`
 
 use codegenie_gather::output::{INVALID_DOCUMENT, OutputFolder};
-use codegenie_gather::{Config, Error, Gathered, Gatherer, Result, Selection, Treatment};
+use codegenie_gather::{Error, Gathered, Result, Treatment};
 use codegenie_repo::Root;
 
-use crate::arguments::{Format, Gather, Global, Scan};
-use crate::{Exit, logging, summary, terminal};
+use crate::arguments::{Format, Gather, Global};
+use crate::{Exit, logging, setup, summary, terminal};
 
 pub(crate) fn run(global: &Global, arguments: Gather) -> Result<Exit> {
     let root = Root::open(&arguments.path).map_err(Error::failed)?;
-    let gatherer = gatherer(global, &arguments.scan, &root)?;
+    let gatherer = setup::gatherer(global, &arguments.scan, std::slice::from_ref(&root))?;
     let output = match &arguments.out {
         Some(folder) => OutputFolder::create_named(folder, &root, gatherer.manifests())?,
         None => OutputFolder::create_default(&root, &arguments.path)?,
@@ -27,21 +27,6 @@ pub(crate) fn run(global: &Global, arguments: Gather) -> Result<Exit> {
         terminal::print_to_stderr(&summary::diagnostics(&gathered.document));
     }
     Ok(verdict(&gathered, &output, arguments.strict))
-}
-
-/// The user's file, then the environment and the flags, which clap has already merged.
-fn gatherer(global: &Global, scan: &Scan, root: &Root) -> Result<Gatherer> {
-    let mut config = Config::load(global.config.as_deref(), Some(root).filter(|_| !scan.trust_repo))?;
-    config.cache &= !scan.no_cache;
-    config.exec &= !scan.no_exec;
-    config.cache_dir = scan.cache_dir.clone().or(config.cache_dir);
-    config.jobs = scan.jobs.or(config.jobs);
-    config.exclude.extend(scan.exclude.iter().cloned());
-    Gatherer::new(
-        codegenie_builtins::probes()?,
-        &Selection { only: scan.only.clone(), skip: scan.skip.clone() },
-        config,
-    )
 }
 
 fn verdict(gathered: &Gathered, output: &OutputFolder, strict: bool) -> Exit {

@@ -3,6 +3,7 @@
 pub(crate) mod audit;
 pub(crate) mod cache;
 pub(crate) mod gather;
+pub(crate) mod probe;
 
 use codegenie_gather::{Error, Probe, Result, document_schema};
 
