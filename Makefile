@@ -10,7 +10,7 @@ GUEST := wasm32-wasip2
 PROBES := $(foreach schema,$(wildcard schema/probes/*.schema.json),$(wildcard probes/$(notdir $(schema:.schema.json=))/Cargo.toml))
 export PATH := $(CURDIR)/target/tools/bin:$(PATH)
 
-.PHONY: run build install test lint fence deny advisories coverage generated fuzz guest-target script-tools
+.PHONY: run build install dist test lint fence deny advisories coverage generated fuzz guest-target script-tools
 
 run: build
 	target/release/codegenie gather "$(REPO)"
@@ -22,6 +22,9 @@ install: build
 	install -d "$(PREFIX)/bin"
 	install target/release/codegenie "$(PREFIX)/bin/codegenie"
 
+dist: build
+	packaging/tarball target/release/codegenie target/dist
+
 test: guest-target script-tools
 	cargo test $(ALL) --no-fail-fast
 
@@ -32,6 +35,9 @@ lint: guest-target script-tools
 	cargo clippy --locked --target $(GUEST) -p codeowners -p misfit -p probe $(foreach probe,$(PROBES),-p codegenie-probe-$(subst _,-,$(word 2,$(subst /, ,$(probe))))) -- -D warnings
 	cargo clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
 	probes/examples/check-scripts lint
+	.ci/install actionlint shellcheck
+	actionlint
+	git grep -lzE '^#!/(bin/sh|usr/bin/env bash)' | xargs -0 shellcheck
 
 fence:
 	.ci/fence

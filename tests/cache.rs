@@ -91,7 +91,7 @@ fn without_a_usable_default_cache_gather_runs_and_a_named_one_is_an_error() {
 #[test]
 fn info_counts_gc_removes_the_unused_and_clear_only_what_is_ours() {
     let scratch = warm();
-    scratch.run("cache info").succeeds().prints("holds 7 results");
+    scratch.run("cache info").succeeds().prints("holds 8 results");
     let long_ago = SystemTime::now() - Duration::from_secs(40 * 86_400);
     File::open(&entries(&scratch)[0]).unwrap().set_modified(long_ago).unwrap();
     scratch.run("cache gc").succeeds().prints("removed 1 result ");
@@ -99,6 +99,6 @@ fn info_counts_gc_removes_the_unused_and_clear_only_what_is_ours() {
         .write("../home/.cache/codegenie/results/notes", "")
         .run("cache clear")
         .succeeds()
-        .prints("removed 6 results");
+        .prints("removed 7 results");
     assert_eq!(entries(&scratch).len(), 1);
 }

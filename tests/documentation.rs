@@ -86,6 +86,7 @@ fn the_output_reference_is_up_to_date() {
     generated +=
         &section("`raw/node_manifest.json` and `raw/python_manifest.json`", "probes/node_manifest.raw.schema.json");
     generated += &section("The audit record", "audit.schema.json");
+    generated += &section("The difference", "diff.schema.json");
 
     let page = project("docs/output.md");
     let old = fs::read_to_string(&page).unwrap();
@@ -117,7 +118,7 @@ fn every_diagnostic_id_and_event_in_the_source_is_documented() {
         .map(|page| fs::read_to_string(project(page)).unwrap())
         .concat();
     let id = Regex::new(r#""(\{subject\}|[a-z][a-z0-9_]*)\.([a-z][a-z0-9_]*)""#).unwrap();
-    let extensions = ["js", "json", "jsonc", "lock", "lockb", "toml", "txt", "yaml", "yml"];
+    let extensions = ["js", "json", "jsonc", "lock", "lockb", "sum", "toml", "txt", "yaml", "yml"];
     let crates = ["probes", "host/gather", "host/repo", "host/sandbox"]
         .into_iter()
         .flat_map(|folder| files_below(&project(folder)));

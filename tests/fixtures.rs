@@ -4,9 +4,6 @@ use serde_json::Value;
 
 use crate::support::*;
 
-const FIXTURES: [&str; 5] =
-    ["node_monorepo_turbo", "node_pnpm_native", "node_typescript_helm", "node_yarn_legacy", "non_node_go"];
-
 #[test]
 fn each_fixture_gives_its_snapshot() {
     // Digests and fuel change with the compiler, and times with the machine.

@@ -3,13 +3,19 @@
 #![allow(clippy::unwrap_used, reason = "the helpers are test code too")]
 
 mod authoring;
+mod batch;
 mod cache;
 mod configuration;
+mod diff;
 mod documentation;
 mod file_set;
 mod fixtures;
+mod formats;
 mod hostile_probes;
 mod hostile_repos;
+mod interruptions;
 mod output;
 mod outside_probes;
+mod packaging;
+mod revisions;
 mod support;

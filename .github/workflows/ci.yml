@@ -22,6 +22,10 @@ jobs:
           persist-credentials: false
       - run: rustup default 1.95
       - run: .ci/run
+      - if: github.event_name == 'pull_request'
+        uses: ./
+        with:
+          binary: target/release/codegenie
 
   advisories:
     runs-on: ubuntu-24.04

@@ -14,6 +14,8 @@ use tempfile::TempDir;
 pub use misfit::*;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_codegenie");
+pub const FIXTURES: [&str; 5] =
+    ["node_monorepo_turbo", "node_pnpm_native", "node_typescript_helm", "node_yarn_legacy", "non_node_go"];
 pub const CONTEXT: &str = ".codegenie/context";
 pub const DOCUMENT: &str = ".codegenie/context/repo-context.yaml";
 pub const WORKFLOW: &str = ".github/workflows/ci.yml";

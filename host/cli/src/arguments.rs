@@ -45,6 +45,8 @@ pub(crate) enum LogFormat {
 pub(crate) enum Command {
     /// Scan a repository, running nothing from it
     Gather(Gather),
+    /// Show what changed about the build and the supply chain
+    Diff(Diff),
     /// Inspect, install and write probes
     #[command(subcommand)]
     Probe(Probe),
@@ -55,6 +57,14 @@ pub(crate) enum Command {
     Cache(Cache),
     /// Print the JSON Schema of the document that `gather` writes
     Schema,
+    /// Print completions for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Write the man pages into a folder
+    #[command(hide = true)]
+    Manual { dir: PathBuf },
     /// The child process that compiles a component
     #[command(name = COMPILE, hide = true)]
     Compile { memory_bytes: u64, timeout_seconds: u64 },
@@ -65,6 +75,12 @@ pub(crate) struct Gather {
     /// The repository
     #[arg(default_value = ".")]
     pub(crate) path: PathBuf,
+    /// Scan each repository that this file lists, one a line, and print a line of JSON for each. `-` is stdin
+    #[arg(long, value_name = "FILE", conflicts_with = "path")]
+    pub(crate) from: Option<PathBuf>,
+    /// Read this commit from git's objects, and not the files as they are
+    #[arg(long, value_name = "REV")]
+    pub(crate) rev: Option<String>,
     /// Write here, and not into the repository's .codegenie/context
     #[arg(long, value_name = "DIR")]
     pub(crate) out: Option<PathBuf>,
@@ -102,7 +118,7 @@ pub(crate) struct Scan {
     /// Don't run `node --version`
     #[arg(long, env = "CODEGENIE_NO_EXEC", value_parser = BoolishValueParser::new())]
     pub(crate) no_exec: bool,
-    /// The repository is your own, so the cache, configuration and probes may lie in it
+    /// The repository is your own, so the cache, configuration and probes may lie in it, and git may use alternates
     #[arg(long)]
     pub(crate) trust_repo: bool,
     /// How many probes run at once [default: the number of cores, at most 8]
@@ -116,6 +132,40 @@ pub(crate) enum Format {
     Summary,
     Yaml,
     Json,
+    /// A brief for a person or a coding agent
+    Markdown,
+    /// A CycloneDX 1.6 bill of materials
+    Cyclonedx,
+    /// The diagnostics, as SARIF 2.1.0
+    Sarif,
+}
+
+#[derive(Args)]
+pub(crate) struct Diff {
+    /// A revision, dir:PATH for a folder, or context:PATH for earlier output
+    pub(crate) base: String,
+    /// Likewise [default: the work tree]
+    pub(crate) head: Option<String>,
+    /// The repository that has the revisions and the work tree
+    #[arg(long, short = 'C', value_name = "PATH", default_value = ".")]
+    pub(crate) repo: PathBuf,
+    /// Exit with 7 on these kinds of change, such as package.install_script_added or 'ci.*', or if coverage is lost
+    #[arg(long, value_name = "KIND", value_delimiter = ',')]
+    pub(crate) fail_on: Vec<String>,
+    /// What to print
+    #[arg(long, value_enum, default_value_t)]
+    pub(crate) format: DiffFormat,
+    #[command(flatten)]
+    pub(crate) scan: Scan,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub(crate) enum DiffFormat {
+    #[default]
+    Summary,
+    Json,
+    Markdown,
+    Sarif,
 }
 
 #[derive(Subcommand)]

@@ -41,7 +41,10 @@ fn main() -> ExitCode {
     let Arguments { command, global } = Arguments::parse();
     logging::start(&global);
     let ended = match command {
-        Command::Gather(arguments) => commands::gather::run(&global, arguments),
+        Command::Gather(arguments) => commands::gather::run(&global, &arguments),
+        Command::Diff(arguments) => commands::diff::run(&global, &arguments),
+        Command::Completions { shell } => commands::completions(shell),
+        Command::Manual { dir } => commands::manual(&dir),
         Command::Probe(command) => commands::probe::run(&global, command),
         Command::Compile { memory_bytes, timeout_seconds } => {
             compile_stdin(CompileLimits { memory_bytes, timeout_seconds }).map(|()| Exit::Done)

@@ -4,8 +4,9 @@ use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
-use codegenie_gather::output::is_unprintable;
+pub(crate) use codegenie_gather::output::printable;
 use codegenie_gather::{Diagnostic, Error, Result, Severity};
+pub(crate) use codegenie_report::numbers::{counted, grouped, scaled};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -17,19 +18,6 @@ pub(crate) const LABEL: Style = AnsiColor::Cyan.on_default();
 pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub(crate) const ERROR: Style = AnsiColor::Red.on_default().bold();
 pub(crate) const WARNING: Style = AnsiColor::Yellow.on_default().bold();
-
-/// `text` on one line, with whatever a terminal would act on spelt out.
-pub(crate) fn printable(text: &str) -> String {
-    let mut line = String::with_capacity(text.len());
-    for character in text.chars() {
-        if is_unprintable(character) {
-            line.extend(character.escape_default());
-        } else {
-            line.push(character);
-        }
-    }
-    line
-}
 
 /// Prints text that may hold styles, which are dropped unless stdout is a terminal.
 pub(crate) fn print_styled(text: &str) -> Result<()> {
@@ -114,24 +102,4 @@ fn hint(diagnostic: &Diagnostic) -> Option<String> {
         "raise `limits.{limit}` for it in your configuration, or leave it out with `--skip {}`",
         diagnostic.probe.as_ref()?
     ))
-}
-
-/// `1,234`.
-pub(crate) fn grouped(number: u64) -> String {
-    match number {
-        0..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
-    }
-}
-
-/// `1 file` or `1,234 files`.
-pub(crate) fn counted(number: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
-}
-
-/// `12.3 M`, to be followed by a unit.
-pub(crate) fn scaled(number: u64) -> String {
-    let scales = [(1e9, "G"), (1e6, "M"), (1e3, "k")];
-    let scale = scales.into_iter().find(|&(size, _)| number as f64 >= size);
-    scale.map_or_else(|| format!("{number} "), |(size, prefix)| format!("{:.1} {prefix}", number as f64 / size))
 }

@@ -158,7 +158,7 @@ impl Answers {
             ReadError::NotAFile => RefusalKind::NotAFile,
             ReadError::SymlinkRefused => RefusalKind::SymlinkRefused,
             ReadError::TooLarge { .. } => RefusalKind::SizeCapExceeded,
-            ReadError::Changed | ReadError::Unreadable(_) => RefusalKind::Unreadable,
+            ReadError::Changed | ReadError::ObjectMissing | ReadError::Unreadable(_) => RefusalKind::Unreadable,
         };
         Refusal::new(kind, error.to_string())
     }

@@ -14,6 +14,9 @@ use serde_json::Value;
 use crate::outside::CompileLimits;
 use crate::{Digest, Error, LimitChanges, Manifest, Result};
 
+const MAX_DEFAULT_JOBS: usize = 8;
+const MAX_JOBS: usize = 256;
+
 /// The configuration file. `docs/configuration.md` describes each key.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -89,6 +92,11 @@ impl Config {
         config.cache_dir = config.cache_dir.map(|folder| beside(path, &folder));
         config.probes.values_mut().for_each(|own| own.file = own.file.take().map(|file| beside(path, &file)));
         Ok(config)
+    }
+
+    pub(crate) fn jobs(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get).min(MAX_DEFAULT_JOBS);
+        self.jobs.map_or_else(cores, NonZeroUsize::get).min(MAX_JOBS)
     }
 
     /// The limits that a probe runs under. Its manifest may lower them, and only the user raise them.

@@ -58,3 +58,9 @@ impl Error {
         }
     }
 }
+
+impl From<codegenie_repo::OpenError> for Error {
+    fn from(error: codegenie_repo::OpenError) -> Self {
+        Self { hint: error.hint().map(str::to_owned), ..Self::failed(error) }
+    }
+}

@@ -11,6 +11,7 @@ mod catalogs;
 mod config;
 mod document;
 mod error;
+mod facts;
 mod findings;
 mod gathered;
 mod grants;
@@ -32,15 +33,16 @@ mod tools;
 mod validate;
 
 use std::hash::{BuildHasher, RandomState};
-use std::num::NonZeroUsize;
+
 use std::sync::Arc;
 
-use codegenie_repo::{Globs, Repo, Root};
+use codegenie_repo::{Globs, Repo, Revision, Root};
 
 pub use cache::{Cache, Tally, UNUSED_DAYS};
 pub use config::{Config, ProbeConfig};
 pub use document::{Confidence, Diagnostic, Document, ProbeStatus, RepoIdentity, SCHEMA_VERSION, Severity, Status};
 pub use error::{Error, ErrorKind, Result};
+pub use facts::Facts;
 pub use gathered::Gathered;
 pub use grants::withheld_reads;
 pub use manifest::{LimitChanges, Manifest};
@@ -55,8 +57,6 @@ use catalogs::Catalogs;
 use plan::Planned;
 use sanitize::{Sanitizer, Shapes};
 
-const MAX_DEFAULT_JOBS: usize = 8;
-
 /// A set of probes and the user's settings, ready for any number of repositories.
 pub struct Gatherer {
     plan: Vec<Arc<Planned>>,
@@ -66,6 +66,8 @@ pub struct Gatherer {
     config: Config,
     fixed_time: Option<jiff::Timestamp>,
     runtime: tokio::runtime::Runtime,
+    /// One for each probe that may run at once.
+    turns: Arc<tokio::sync::Semaphore>,
 }
 
 /// How to treat one repository.
@@ -73,6 +75,8 @@ pub struct Gatherer {
 pub struct Treatment {
     /// Whether it is the user's own, so that the cache may lie in it.
     pub trusted: bool,
+    /// The commit to read, in place of the folder as it is.
+    pub revision: Option<String>,
     /// More globs to leave out of its file set.
     pub exclude: Vec<String>,
 }
@@ -93,6 +97,7 @@ impl Gatherer {
             rejected: probes.rejected,
             shapes: Arc::new(Shapes::new(&catalogs, !config.catalogs.is_empty())?),
             catalogs: Arc::new(catalogs),
+            turns: Arc::new(tokio::sync::Semaphore::new(config.jobs())),
             config,
             fixed_time: gathered::fixed_time()?,
             runtime: runtime()?,
@@ -115,8 +120,8 @@ impl Gatherer {
         let sanitizer =
             Sanitizer::new(Arc::clone(&self.shapes), [Some(root.path()), home.as_deref()].into_iter().flatten());
         let exclude = self.exclusions(&root, treatment)?;
-        let repo =
-            Repo::list(root, exclude).map_err(|error| Error::failed(error).hint("leave some out with `--exclude`"))?;
+        let revision = treatment.revision.as_deref().map(|name| Revision { name, trusted: treatment.trusted });
+        let repo = Repo::list(root, revision, exclude)?;
         let sources = Arc::new(Sources {
             repo,
             catalogs: Arc::clone(&self.catalogs),
@@ -125,7 +130,7 @@ impl Gatherer {
             tools: self.config.exec.then(tools::Tools::default),
         });
 
-        let runs = self.runtime.block_on(schedule::run_all(&self.plan, &sources, cache.as_ref(), self.jobs()));
+        let runs = self.runtime.block_on(schedule::run_all(&self.plan, &sources, cache.as_ref(), &self.turns));
         Ok(Gathered::assemble(
             run_id,
             self.fixed_time.unwrap_or_else(jiff::Timestamp::now),
@@ -135,9 +140,9 @@ impl Gatherer {
         ))
     }
 
-    fn jobs(&self) -> usize {
-        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get).min(MAX_DEFAULT_JOBS);
-        self.config.jobs.map_or_else(cores, NonZeroUsize::get)
+    /// How many probes run at once, over all repositories.
+    pub fn jobs(&self) -> usize {
+        self.config.jobs()
     }
 
     /// A cache that the user named must be usable. The default one is a convenience.

@@ -92,7 +92,8 @@ impl Digest {
         Self(format!("sha256:{}", sha256(wasm)))
     }
 
-    pub(crate) fn hex(&self) -> &str {
+    /// It, without the algorithm.
+    pub fn hex(&self) -> &str {
         self.0.trim_start_matches("sha256:")
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use tokio::sync::Semaphore;
 use tokio::task::JoinSet;
 
 use crate::ProbeName;
@@ -15,17 +16,16 @@ pub(crate) async fn run_all(
     plan: &[Arc<Planned>],
     sources: &Arc<Sources>,
     cache: Option<&Cache>,
-    jobs: usize,
+    turns: &Arc<Semaphore>,
 ) -> Vec<ProbeRun> {
     let is_planned = |name: &ProbeName| plan.iter().any(|planned| planned.manifest().name == *name);
     let mut waiting: Vec<&Arc<Planned>> = plan.iter().collect();
     let mut running = JoinSet::new();
     let mut done: BTreeMap<ProbeName, ProbeRun> = BTreeMap::new();
     loop {
-        while running.len() < jobs
-            && let Some(next) = waiting.iter().position(|probe| {
-                probe.manifest().requires.iter().all(|name| done.contains_key(name) || !is_planned(name))
-            })
+        while let Some(next) = waiting
+            .iter()
+            .position(|probe| probe.manifest().requires.iter().all(|name| done.contains_key(name) || !is_planned(name)))
         {
             let planned = Arc::clone(waiting.remove(next));
             let requires = planned.manifest().requires.iter();
@@ -34,7 +34,11 @@ pub(crate) async fn run_all(
             let span = tracing::info_span!("probe", probe = %planned.manifest().name);
             let (answers, cache) = (Answers { sources: Arc::clone(sources), planned, slices }, cache.cloned());
             // Reading and hashing block, so a probe has a thread; this one keeps the timers running.
-            running.spawn_blocking(move || span.in_scope(|| run(answers, cache.as_ref())));
+            let turn = Arc::clone(turns).acquire_owned().await;
+            running.spawn_blocking(move || {
+                let _turn = turn;
+                span.in_scope(|| run(answers, cache.as_ref()))
+            });
         }
         match running.join_next().await {
             Some(Ok(finished)) => drop(done.insert(finished.manifest().name.clone(), finished)),

@@ -26,6 +26,8 @@ pub(crate) struct WorkTree {
     pub(crate) ignores: Ignores,
     /// Whether a folder above is ignored, so that only tracked files count.
     pub(crate) hidden: bool,
+    /// Its own git directory, and the one that holds its objects.
+    pub(crate) git_dirs: (PathBuf, PathBuf),
     /// The index, and the shared one where it is split.
     indexes: Vec<gix_index::State>,
 }
@@ -61,7 +63,8 @@ impl WorkTree {
             note("git.index_unreadable", format!("tracked files that match an ignore rule are left out: {cause}"));
             Vec::new()
         });
-        let tree = Self { commit: commit.map(|id| id.to_string()), prefix, ignores, hidden, indexes };
+        let tree =
+            Self { commit: commit.map(|id| id.to_string()), prefix, ignores, hidden, git_dirs: git.paths, indexes };
         // A download in an ignored folder is no part of the repository around it.
         (!tree.hidden || tree.tracks_below(&tree.prefix)).then_some(tree)
     }
@@ -87,6 +90,7 @@ struct GitDir {
     own: Dir,
     /// Where refs live: another folder for a linked work tree.
     common: Dir,
+    paths: (PathBuf, PathBuf),
 }
 
 impl GitDir {
@@ -99,7 +103,7 @@ impl GitDir {
             notices.push(Notice { path: ".git".to_owned(), id: "git.link_refused", message });
             return None;
         };
-        let git = Self { own: open(&own)?, common: open(&common)? };
+        let git = Self { own: open(&own)?, common: open(&common)?, paths: (own, common) };
         git.own.symlink_metadata("HEAD").is_ok().then_some(git)
     }
 

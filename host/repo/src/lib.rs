@@ -9,6 +9,7 @@ mod globs;
 mod ignores;
 mod path;
 mod pins;
+mod revision;
 mod walk;
 
 use std::io;
@@ -19,6 +20,7 @@ use cap_std::fs::Dir;
 pub use globs::{GlobError, Globs};
 pub use path::{PathError, RepoPath};
 pub use pins::{Content, ReadError};
+pub use revision::Revision;
 pub use walk::MAX_FILES;
 
 use pins::{Pinned, Pins};
@@ -40,6 +42,47 @@ pub enum OpenError {
     /// It holds more than [`MAX_FILES`].
     #[error("`{}` holds more than {MAX_FILES} files", .0.display())]
     TooManyFiles(PathBuf),
+    /// A revision was asked for where there is no git.
+    #[error("`{}` is not in a git repository", .0.display())]
+    NotGit(PathBuf),
+    /// Reading the git directory could hang, or lead out of it.
+    #[error("`{}` is not read: {cause}", file.display())]
+    UnsafeGitDir {
+        /// The file in it.
+        file: PathBuf,
+        /// What is wrong with that.
+        cause: &'static str,
+    },
+    /// The git directory can't be opened.
+    #[error("cannot open the git directory `{}`: {cause}", path.display())]
+    DamagedGitDir {
+        /// The directory.
+        path: PathBuf,
+        /// What gitoxide said.
+        cause: String,
+    },
+    /// The name leads to no commit.
+    #[error("`{name}` is no commit in `{}`: {cause}", path.display())]
+    UnknownRevision {
+        /// The name.
+        name: String,
+        /// The repository.
+        path: PathBuf,
+        /// What gitoxide said.
+        cause: String,
+    },
+}
+
+impl OpenError {
+    /// The way out, where one is known.
+    pub fn hint(&self) -> Option<&'static str> {
+        match self {
+            Self::TooManyFiles(_) => Some("leave some out with `--exclude`"),
+            Self::UnsafeGitDir { .. } => Some("pass `--trust-repo` if you made this clone yourself"),
+            Self::UnknownRevision { .. } => Some("nothing is fetched, so a shallow clone may need `git fetch` first"),
+            _ => None,
+        }
+    }
 }
 
 /// Something that listing had to pass over.
@@ -108,11 +151,17 @@ impl Root {
     }
 }
 
+#[derive(Debug)]
+enum Storage {
+    Folder(Dir),
+    Commit(Box<revision::Commit>),
+}
+
 /// The file set of a repository, and its content as first seen.
 #[derive(Debug)]
 pub struct Repo {
     root: Root,
-    dir: Dir,
+    storage: Storage,
     files: Vec<String>,
     exclude: Globs,
     git_commit: Option<String>,
@@ -121,15 +170,24 @@ pub struct Repo {
 }
 
 impl Repo {
-    /// Lists a folder. What `exclude` matches, and all below it, is neither listed nor read.
-    pub fn list(root: Root, exclude: Globs) -> Result<Self, OpenError> {
-        let (dir, mut notices) = (root.dir()?, Vec::new());
-        let work_tree = git::WorkTree::discover(&root.path, &mut notices);
-        let files = walk::list(&dir, work_tree.as_ref(), &exclude, &mut notices)
-            .ok_or_else(|| OpenError::TooManyFiles(root.path.clone()))?;
+    /// Lists a folder, as it is or as a commit has it. What `exclude` matches, and all below it, is
+    /// neither listed nor read.
+    pub fn list(root: Root, revision: Option<Revision<'_>>, exclude: Globs) -> Result<Self, OpenError> {
+        let mut notices = Vec::new();
+        let (files, git_commit, storage) = if let Some(revision) = revision {
+            let commit = revision::Commit::list(&root, revision, &exclude, &mut notices)?;
+            (commit.files(), Some(commit.id.clone()), Storage::Commit(Box::new(commit)))
+        } else {
+            let (dir, work_tree) = (root.dir()?, git::WorkTree::discover(&root.path, &mut notices));
+            let files = walk::list(&dir, work_tree.as_ref(), &exclude, &mut notices);
+            (
+                files.ok_or_else(|| OpenError::TooManyFiles(root.path.clone()))?,
+                work_tree.and_then(|tree| tree.commit),
+                Storage::Folder(dir),
+            )
+        };
         notices.sort();
-        let git_commit = work_tree.and_then(|tree| tree.commit);
-        Ok(Self { root, dir, files, exclude, git_commit, notices, pins: Pins::default() })
+        Ok(Self { root, storage, files, exclude, git_commit, notices, pins: Pins::default() })
     }
 
     /// The folder that was listed.
@@ -137,7 +195,7 @@ impl Repo {
         &self.root
     }
 
-    /// The commit that is checked out.
+    /// The commit that is checked out, or was asked for.
     pub fn git_commit(&self) -> Option<&str> {
         self.git_commit.as_deref()
     }
@@ -169,7 +227,11 @@ impl Repo {
         }
         let mut path = path.clone();
         for _ in 0..MAX_LINKS {
-            match self.pins.read(&self.dir, &path, max_bytes)? {
+            let open = || match &self.storage {
+                Storage::Folder(dir) => confined::open(dir, path.as_str(), max_bytes),
+                Storage::Commit(commit) => commit.open(path.as_str(), max_bytes),
+            };
+            match self.pins.read(&path, max_bytes, open)? {
                 Pinned::File(content) => return Ok(content),
                 Pinned::Link(target) => {
                     path = path

@@ -5,10 +5,8 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use cap_std::fs::Dir;
-
 use crate::RepoPath;
-use crate::confined::{self, Found};
+use crate::confined::Found;
 
 /// Past this many bytes only digests are kept, and a file that is wanted again is read again.
 const KEPT_BYTES: u64 = 128 << 20;
@@ -48,6 +46,9 @@ pub enum ReadError {
     /// It no longer holds what was first read.
     #[error("it changed during the run")]
     Changed,
+    /// A partial or damaged clone doesn't have it.
+    #[error("this clone lacks its content, and nothing is fetched")]
+    ObjectMissing,
     /// The system refused.
     #[error("it cannot be read: {0}")]
     Unreadable(std::io::ErrorKind),
@@ -80,7 +81,12 @@ pub(crate) struct Pins {
 }
 
 impl Pins {
-    pub(crate) fn read(&self, root: &Dir, path: &RepoPath, max_bytes: u64) -> Result<Pinned, ReadError> {
+    pub(crate) fn read(
+        &self,
+        path: &RepoPath,
+        max_bytes: u64,
+        open: impl FnOnce() -> Result<Found, ReadError>,
+    ) -> Result<Pinned, ReadError> {
         let slot =
             Arc::clone(self.slots.lock().unwrap_or_else(PoisonError::into_inner).entry(path.clone()).or_default());
         let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
@@ -90,7 +96,7 @@ impl Pins {
             }
             return Ok(pinned.clone());
         }
-        let pinned = match confined::open(root, path.as_str(), max_bytes)? {
+        let pinned = match open()? {
             Found::File(bytes) => Pinned::File(Content { digest: blake3::hash(&bytes), bytes: Arc::new(bytes) }),
             Found::Link(target) => Pinned::Link(target),
         };
@@ -117,13 +123,8 @@ mod tests {
 
     #[test]
     fn a_file_too_late_to_keep_is_refused_once_it_changes() {
-        let folder = tempfile::tempdir().unwrap();
-        let dir = Dir::open_ambient_dir(folder.path(), cap_std::ambient_authority()).unwrap();
         let pins = Pins { kept_bytes: KEPT_BYTES.into(), ..Pins::default() };
-        let read = || pins.read(&dir, &RepoPath::new("a").unwrap(), 10).map(drop);
-        dir.write("a", "one").unwrap();
-        assert_eq!((read(), read()), (Ok(()), Ok(())));
-        dir.write("a", "two").unwrap();
-        assert_eq!(read(), Err(ReadError::Changed));
+        let read = |text: &str| pins.read(&RepoPath::new("a").unwrap(), 10, || Ok(Found::File(text.into()))).map(drop);
+        assert_eq!(["one", "one", "two"].map(read), [Ok(()), Ok(()), Err(ReadError::Changed)]);
     }
 }

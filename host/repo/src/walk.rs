@@ -12,7 +12,7 @@ use crate::{Globs, Notice, path};
 pub const MAX_FILES: usize = 2_000_000;
 
 /// Never the repository's own work, whatever git says.
-const NEVER_LISTED: [&str; 5] = [".git", "node_modules", ".codegenie", ".venv", "__pycache__"];
+pub(crate) const NEVER_LISTED: [&str; 5] = [".git", "node_modules", ".codegenie", ".venv", "__pycache__"];
 
 struct Folder {
     /// From the top of the work tree: empty, or ending in `/`.
@@ -45,6 +45,15 @@ pub(crate) fn list(
     }
     walk.files.sort_unstable();
     Some(walk.files)
+}
+
+/// The id and message for a path that can't be listed.
+pub(crate) fn unusable_name(is_text: bool, path: &str) -> Option<(&'static str, String)> {
+    if !is_text {
+        return Some(("repo.name_not_utf8", "it is left out, because its name is not UTF-8".to_owned()));
+    }
+    let too_long = || format!("it is left out, because its path is longer than {} bytes", path::MAX_LENGTH);
+    (path.len() > path::MAX_LENGTH).then(|| ("repo.path_too_long", too_long()))
 }
 
 struct Walk<'a> {
@@ -111,14 +120,8 @@ impl Walk<'_> {
         if self.exclude.is_match(relative) {
             return;
         }
-        if name.to_str().is_none() {
-            self.note(relative, "repo.name_not_utf8", "it is left out, because its name is not UTF-8".to_owned());
-        } else if relative.len() > path::MAX_LENGTH {
-            self.note(
-                relative,
-                "repo.path_too_long",
-                format!("it is left out, because its path is longer than {} bytes", path::MAX_LENGTH),
-            );
+        if let Some((id, message)) = unusable_name(name.to_str().is_some(), relative) {
+            self.note(relative, id, message);
         } else if kind.is_dir() {
             path.push('/');
             self.pending.push(Folder { path, ignores: folder.ignores.clone(), hidden });

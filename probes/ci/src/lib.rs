@@ -12,7 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use choice::{Chooser, Purpose};
-use pipeline::Workflow;
+use pipeline::{Uses, Workflow};
 use providers::{Parser, Reader};
 
 /// The probe.
@@ -56,6 +56,9 @@ impl Probe for Ci {
             providers.push(provider.name);
         }
 
+        let on_github = workflows.iter().filter(|workflow| workflow.provider == "github_actions");
+        let mut workflow_uses: Vec<Uses> = on_github.map(|workflow| workflow.uses.clone()).collect();
+        workflow_uses.sort_by(|a, b| a.path.cmp(&b.path));
         let chooser = Chooser::new(host, &workflows)?;
         let image_build_command = chooser.best(Purpose::ImageBuild);
         let mut providers = providers.into_iter();
@@ -68,8 +71,12 @@ impl Probe for Ci {
             unit_test_command: chooser.best(Purpose::UnitTest),
             smoke_test_command: chooser.best(Purpose::SmokeTest),
             lint_command: chooser.best(Purpose::Lint),
-            references_secrets: reader.secrets.into_iter().collect(),
-            actions: reader.actions.into_iter().map(Action::new).collect(),
+            references_secrets: sorted(workflows.iter().flat_map(|workflow| workflow.uses.secrets.clone())),
+            actions: sorted(workflows.iter().flat_map(|workflow| workflow.uses.actions.clone()))
+                .into_iter()
+                .map(Action::new)
+                .collect(),
+            workflow_uses,
             node_versions: reader.node_versions.into_iter().collect(),
             workflows: {
                 workflows.sort_by(|a, b| a.path.cmp(&b.path));
@@ -102,6 +109,8 @@ pub struct Pipelines {
     references_secrets: Vec<String>,
     /// The distinct remote actions and workflows, those in local actions included.
     actions: Vec<Action>,
+    /// The secrets and actions of each GitHub workflow, with those of its local actions.
+    workflow_uses: Vec<Uses>,
     /// The Node versions that pipelines set up, with a literal matrix expanded.
     node_versions: Vec<String>,
     /// One for each entry file that could be read.

@@ -1,5 +1,7 @@
 //! A pipeline, in the same shape whichever provider runs it.
 
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -15,6 +17,20 @@ pub(crate) struct Workflow {
     pub(crate) triggers: Vec<String>,
     /// Its jobs, by id. GitLab's hidden jobs are none.
     pub(crate) jobs: Vec<Job>,
+    #[serde(skip)]
+    pub(crate) uses: Uses,
+}
+
+#[derive(Clone, Default, Serialize, JsonSchema)]
+pub(crate) struct Uses {
+    /// The workflow's file.
+    pub(crate) path: String,
+    /// The secrets that it names.
+    pub(crate) secrets: BTreeSet<String>,
+    /// Whether it can reach every secret, as `secrets: inherit`, `toJSON(secrets)` and a computed name do.
+    pub(crate) all_secrets: bool,
+    /// The remote actions and workflows that it uses.
+    pub(crate) actions: BTreeSet<String>,
 }
 
 #[derive(Default, Serialize, JsonSchema)]

@@ -88,7 +88,7 @@ fn perform(act: &str) -> Result<Output, String> {
         "recurse" => seen(recurse(0)),
         "call" => forever(|_| context::config()),
         "glob" => forever(|count| repo::files(&vec![format!("{count}/{}", "a".repeat(500)); 10_000])),
-        "print" => forever(|_| println!("{}", "x".repeat(999))),
+        "print" => forever(|_| println!("x")),
         "long" => slice(format!("{{\"text\": \"{}\"}}", "a".repeat(count()))),
         "wide" => slice(format!("{{\"list\": [{}0]}}", "0,".repeat(count()))),
         "deep" => slice(format!("{{\"list\": {}{}}}", "[".repeat(count()), "]".repeat(count()))),

@@ -5,7 +5,7 @@
 
 use serde_json::{Map, Number, Value};
 
-use super::is_unprintable;
+use super::text::{characters, needs_escape};
 
 /// YAML allows 1024 characters before a `:`; a longer key needs the `?` form.
 const MAX_SIMPLE_KEY: usize = 1000;
@@ -72,12 +72,12 @@ fn string(out: &mut String, text: &str) {
         return out.push_str(text);
     }
     out.push('"');
-    for character in text.chars() {
+    for (character, rest) in characters(text) {
         match character {
             '"' | '\\' => out.extend(['\\', character]),
             '\n' => out.push_str("\\n"),
             '\t' => out.push_str("\\t"),
-            _ if is_unprintable(character) => out.push_str(&format!("\\u{:04x}", u32::from(character))),
+            _ if needs_escape(character, rest) => out.push_str(&format!("\\u{:04x}", u32::from(character))),
             _ => out.push(character),
         }
     }
@@ -94,6 +94,7 @@ fn is_only_a_string(text: &str) -> bool {
         && !text.ends_with([' ', ':'])
         && !text.contains(": ")
         && !text.contains(" #")
+        && !text.contains("##")
         && !exponent
         && !RETYPED_WORDS.iter().any(|word| text.eq_ignore_ascii_case(word))
 }
@@ -133,8 +134,14 @@ mod tests {
     }
 
     fn any_value() -> impl Strategy<Value = Value> {
-        let text =
-            || prop_oneof!["[a-eyn:#'\" \\\\\n{,-]{0,6}", "(?s).{0,6}", "[\u{7f}-\u{a0}\u{2028}\u{feff}\u{ffff}]"];
+        let text = || {
+            prop_oneof![
+                "[a-eyn:#'\" \\\\\n{,-]{0,6}",
+                "[a#\\[]{0,6}",
+                "(?s).{0,6}",
+                "[\u{7f}-\u{a0}\u{2028}\u{feff}\u{ffff}]"
+            ]
+        };
         let leaf = prop_oneof![
             Just(Value::Null),
             any::<bool>().prop_map(Value::from),
@@ -153,7 +160,7 @@ mod tests {
         #[test]
         fn any_data_reads_back_the_same(value in any_value()) {
             let text = write(&value);
-            prop_assert!(!text.chars().any(|character| character != '\n' && is_unprintable(character)));
+            prop_assert!(!characters(&text).any(|(character, rest)| character != '\n' && needs_escape(character, rest)));
             prop_assert_eq!(serde_yaml::from_str::<Value>(&text).unwrap(), value);
         }
     }

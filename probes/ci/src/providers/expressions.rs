@@ -15,10 +15,11 @@ pub(super) fn all_in(mut text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The names in `secrets.X` and `secrets['X']`, but not in `steps.secrets.outputs` or in a string.
-pub(super) fn secrets_in(expression: &str) -> Vec<&str> {
+/// Any other use of `secrets`, such as `toJSON(secrets)`, can reach them all, and gives `None`.
+pub(super) fn secrets_in(expression: &str) -> Vec<Option<&str>> {
     let tokens: Vec<&str> = tokens(expression).collect();
-    let named = (0..tokens.len()).filter_map(|at| match tokens[at..] {
-        [context, ..] if !context.eq_ignore_ascii_case("secrets") || tokens[..at].last() == Some(&".") => None,
+    let is_context = |&at: &usize| tokens[at].eq_ignore_ascii_case("secrets") && tokens[..at].last() != Some(&".");
+    let named = (0..tokens.len()).filter(is_context).map(|at| match tokens[at..] {
         [_, ".", name, ..] => Some(name).filter(|name| name.starts_with(is_name_character)),
         [_, "[", name, "]", ..] => name.strip_prefix('\'')?.strip_suffix('\''),
         _ => None,

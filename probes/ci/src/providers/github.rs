@@ -21,9 +21,11 @@ fn note_secrets(reader: &mut Reader<'_>, root: &Node<'_>) {
     each_scalar("", root, &mut |key, text| {
         // An `if` is an expression even without the braces.
         let bare = Some(text).filter(|_| key == "if" && !text.contains("${{"));
-        reader.secrets.extend(
-            bare.into_iter().chain(expressions::all_in(text)).flat_map(expressions::secrets_in).map(str::to_owned),
-        );
+        for secret in bare.into_iter().chain(expressions::all_in(text)).flat_map(expressions::secrets_in) {
+            reader.uses.all_secrets |= secret.is_none();
+            reader.uses.secrets.extend(secret.map(str::to_owned));
+        }
+        reader.uses.all_secrets |= (key, text) == ("secrets", "inherit");
     });
 }
 
@@ -32,7 +34,7 @@ fn job(reader: &mut Reader<'_>, workflow: &Node<'_>, id: &str, definition: &Node
     let scope = Scope { workflow, job: definition, call: None };
     if let Some(uses) = definition["uses"].as_str() {
         job.calls = local(uses);
-        reader.actions.extend(Some(uses.to_owned()).filter(|_| !is_local(uses)));
+        reader.uses.actions.extend(Some(uses.to_owned()).filter(|_| !is_local(uses)));
     }
     let container = &definition["container"];
     scope.values(container.get("image").unwrap_or(container)).iter().for_each(|image| reader.note_image(image));
@@ -58,7 +60,7 @@ fn steps(reader: &mut Reader<'_>, job: &mut Job, scope: &Scope<'_>, file: &str, 
         match step["uses"].as_str() {
             Some(uses) if is_local(uses) => local_action(reader, job, scope, (file, uses), step, depth),
             Some(uses) if !uses.starts_with("docker://") => {
-                reader.actions.insert(uses.to_owned());
+                reader.uses.actions.insert(uses.to_owned());
                 job.actions.push(uses.to_owned());
                 // An action that retries takes the step's script as an input.
                 let retried = step["with"]["command"].text().filter(|_| uses.contains("retry"));

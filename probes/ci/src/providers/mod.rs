@@ -13,7 +13,7 @@ use codegenie_probe_common::{accept_or_skip, optional, sorted};
 use codegenie_sdk::{Confidence, Node, Place, Refusal, Repo, Report, caps, path, yaml};
 use serde::Deserialize;
 
-use crate::pipeline::Workflow;
+use crate::pipeline::{Uses, Workflow};
 
 /// How deep actions, includes, templates and references may call each other.
 const MAX_DEPTH: usize = 20;
@@ -34,8 +34,8 @@ pub(crate) enum Parser {
 pub(crate) struct Reader<'a> {
     repo: &'a dyn Repo,
     pub(crate) report: &'a mut Report,
-    pub(crate) secrets: BTreeSet<String>,
-    pub(crate) actions: BTreeSet<String>,
+    /// Those of the entry file being read.
+    pub(crate) uses: Uses,
     pub(crate) node_versions: BTreeSet<String>,
     /// The entry file being read, and the bytes that it may still expand by.
     entry: String,
@@ -44,8 +44,7 @@ pub(crate) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub(crate) fn new(repo: &'a dyn Repo, report: &'a mut Report) -> Self {
-        let none = BTreeSet::new;
-        Self { repo, report, secrets: none(), actions: none(), node_versions: none(), entry: String::new(), budget: 0 }
+        Self { repo, report, uses: Uses::default(), node_versions: BTreeSet::new(), entry: String::new(), budget: 0 }
     }
 
     pub(crate) fn workflow(&mut self, parser: Parser, provider: &str, file: &str) -> Option<Workflow> {
@@ -63,6 +62,7 @@ impl<'a> Reader<'a> {
             path: file.to_owned(),
             provider: provider.to_owned(),
             triggers: sorted(workflow.triggers),
+            uses: Uses { path: file.to_owned(), ..std::mem::take(&mut self.uses) },
             ..workflow
         })
     }

@@ -26,8 +26,7 @@ pub(super) fn run(source: &Source, folder: &Path, update: bool, config: Config) 
 
     let mut failed = 0;
     for fixture in &fixtures {
-        let [first, second] =
-            [(); 2].map(|()| gatherer.gather(Root::open(fixture).map_err(Error::failed)?, &Treatment::default()));
+        let [first, second] = [(); 2].map(|()| gatherer.gather(Root::open(fixture)?, &Treatment::default()));
         let (first, second) = (Trial { gathered: first?, name: &name }, Trial { gathered: second?, name: &name });
         let verdict = judge(&first, &second, &fixture.with_added_extension("expected.json"), update);
         failed += usize::from(verdict.is_err());

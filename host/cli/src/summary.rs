@@ -1,7 +1,5 @@
 //! The one-screen account of a run.
 
-mod facts;
-
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
@@ -28,7 +26,7 @@ pub(crate) fn render(gathered: &Gathered, output: &Path) -> String {
     let row = |(label, text): &(&str, String)| {
         format!("  {LABEL}{label:LABEL_WIDTH$}{LABEL:#}{}\n", fitted(text, width - LABEL_WIDTH - 2))
     };
-    let facts: String = facts::rows(document).iter().map(row).collect();
+    let facts: String = codegenie_report::highlights::rows(document).iter().map(row).collect();
 
     let name_width = gathered.runs.iter().map(|run| run.manifest().name.as_str().len()).max().unwrap_or(0);
     let probes: String = gathered

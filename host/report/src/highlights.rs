@@ -5,18 +5,20 @@ use std::collections::BTreeMap;
 use codegenie_gather::Document;
 use serde_json::Value;
 
-use crate::terminal::{counted, grouped};
+use crate::items;
+use crate::numbers::{counted, grouped};
 
 type Row = (&'static str, Option<String>);
 
 /// Labels with their text. What is unknown or absent has no row.
-pub(super) fn rows(document: &Document) -> Vec<(&'static str, String)> {
+pub fn rows(document: &Document) -> Vec<(&'static str, String)> {
     let slice = |probe| document.slice(probe);
     let sections = [
         stack(slice("language_detection")),
         node(slice("node_build_system"), slice("test_inventory")),
         packages(slice("node_manifest")),
         python(slice("python_manifest")),
+        unread(slice("unread_lockfiles")),
         ci(slice("ci")),
         deployment(slice("deployment")),
         images(slice("dockerfile")),
@@ -26,10 +28,6 @@ pub(super) fn rows(document: &Document) -> Vec<(&'static str, String)> {
 
 fn text(value: &Value) -> Option<String> {
     value.as_str().map(str::to_owned)
-}
-
-fn items(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
 }
 
 fn join(parts: impl IntoIterator<Item = Option<String>>, separator: &str) -> Option<String> {
@@ -210,6 +208,10 @@ fn python(manifests: &Value) -> Vec<Row> {
         join([text(&project["path"]).filter(|path| path != "."), join(facts, ", ")], ": ")
     });
     vec![("Python", join(projects, "; "))]
+}
+
+fn unread(lockfiles: &Value) -> Vec<Row> {
+    vec![("Not read", join(items(&lockfiles["files"]).iter().map(|file| text(&file["path"])), ", "))]
 }
 
 fn images(dockerfiles: &Value) -> Vec<Row> {

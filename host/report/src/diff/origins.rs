@@ -1,0 +1,102 @@
+//! Tells whether a package comes from somewhere else, or has other bytes.
+
+use std::collections::BTreeSet;
+
+use percent_encoding::percent_decode_str;
+
+use crate::graph::{Package, Project};
+use crate::integrity::{ALGORITHMS, Hash, hashes, split_address};
+
+/// Stands for the place of a package that has no address.
+const DEFAULT_REGISTRY: &str = "the default registry";
+
+/// Every place that the base takes a package from.
+pub(super) struct Sources(BTreeSet<String>);
+
+impl Sources {
+    pub(super) fn of(projects: &[Project]) -> Self {
+        Self(projects.iter().flat_map(|project| &project.packages).flat_map(places).collect())
+    }
+
+    /// The old place, and a new one. A package without a predecessor may use any that the base does.
+    /// A lockfile with no addresses at all was written that way by a setting, and has moved nothing.
+    pub(super) fn moved(
+        &self,
+        earlier: Option<&Package>,
+        package: &Package,
+        has_addresses: bool,
+    ) -> Option<(Option<String>, String)> {
+        let before = earlier.map(places).unwrap_or_default();
+        let is_unknown = before.iter().all(|place| place == DEFAULT_REGISTRY);
+        let is_new = |place: &String| match place.as_str() {
+            _ if before.contains(place) => false,
+            DEFAULT_REGISTRY => {
+                !is_unknown && (has_addresses || earlier.is_some_and(|earlier| earlier.source != "registry"))
+            }
+            // The first lockfile of a repository sets its registry.
+            _ if is_unknown && package.source == "registry" => {
+                !self.0.contains(place) && (!self.0.is_empty() || place.matches('/').count() > 2)
+            }
+            _ => true,
+        };
+        let after = places(package).into_iter().find(is_new)?;
+        Some((before.into_iter().next(), after))
+    }
+}
+
+/// For a registry's package, the scheme and host. For any other, the address without its commit.
+fn places(package: &Package) -> BTreeSet<String> {
+    let place = |address: &str| {
+        let address = split_address(address, package.source == "git").0;
+        let host = address.match_indices('/').nth(2).map_or(address, |(at, _)| &address[..at]);
+        if package.source == "registry" && is_its_own(package, address) { host } else { address }.to_owned()
+    };
+    package.origins.iter().map(|origin| origin.resolved.as_deref().map_or(DEFAULT_REGISTRY.to_owned(), place)).collect()
+}
+
+/// An npm registry serves `<name>/-/<file>-<version>.tgz`. An entry that names one package and fetches
+/// another looks harmless in review, and has a valid hash.
+fn is_its_own(package: &Package, address: &str) -> bool {
+    let address = percent_decode_str(address).decode_utf8_lossy();
+    // GitLab has a `/-/` of its own earlier in the address, and in those of Python's files.
+    let Some((folder, file)) = address.rsplit_once("/-/").filter(|(_, file)| !file.starts_with("packages/pypi/"))
+    else {
+        return true;
+    };
+    let Some(registry) = folder.strip_suffix(&package.name).and_then(|rest| rest.strip_suffix('/')) else {
+        return false;
+    };
+    let is_scoped_namesake = registry.rsplit('/').next().is_some_and(|last| last.starts_with('@'));
+    let version = package.version.split('+').next().unwrap_or_default();
+    !is_scoped_namesake && !address.contains("/../") && file.contains(&format!("-{version}"))
+}
+
+pub(super) enum Bytes {
+    Same,
+    /// A hash from before, and its replacement, if there is one.
+    Other(String, Option<String>),
+    Unknown,
+}
+
+/// For two listings of one version.
+pub(super) fn compare_bytes(earlier: &Package, package: &Package) -> Bytes {
+    let (before, after) = (hashes(earlier), hashes(package));
+    let shown = |hash: &Hash| format!("{}:{}", hash.algorithm, hash.value);
+    let algorithms =
+        |hashes: &BTreeSet<Hash>| hashes.iter().map(|hash| hash.algorithm.clone()).collect::<BTreeSet<_>>();
+    let (had, has) = (algorithms(&before), algorithms(&after));
+    let counterpart = |new: &Hash| before.iter().find(|old| old.algorithm == new.algorithm);
+    if let Some(new) = after.difference(&before).find(|new| had.contains(&new.algorithm)) {
+        return Bytes::Other(counterpart(new).map(shown).unwrap_or_default(), Some(shown(new)));
+    }
+    // Without its strongest hash, a package can be swapped later with no change to the lockfile.
+    let strongest = |hashes: &BTreeSet<Hash>| {
+        ALGORITHMS.iter().rposition(|(name, _)| hashes.iter().any(|hash| hash.algorithm == *name))
+    };
+    let is_weaker = after.is_empty() || strongest(&before).zip(strongest(&after)).is_some_and(|(was, is)| is < was);
+    match before.last().filter(|_| is_weaker) {
+        Some(dropped) => Bytes::Other(shown(dropped), after.last().map(shown)),
+        None if has.is_subset(&had) => Bytes::Same,
+        None => Bytes::Unknown,
+    }
+}
