@@ -83,7 +83,7 @@ impl Config {
             |error: io::Error| Error::failed(format!("cannot read the configuration `{}`: {error}", path.display()));
         match path.metadata() {
             Err(error) if named.is_none() && error.kind() == io::ErrorKind::NotFound => return Ok(Self::default()),
-            found => drop(found.map_err(unreadable)?),
+            found => _ = found.map_err(unreadable)?,
         }
         refuse_inside(untrusted, path, "the configuration")?;
         let text = codegenie_sdk::text::decode(std::fs::read(path).map_err(unreadable)?);

@@ -154,7 +154,7 @@ impl Comparison<'_> {
 
 /// Without a locked version, a dependency is what its manifest asks for.
 fn compare_unlocked(old: &Project, new: &Project, found: &mut Found) {
-    fn declared<'a>(project: &'a Project, all: bool) -> BTreeMap<(String, &'a str), BTreeSet<&'a str>> {
+    fn declared(project: &Project, all: bool) -> BTreeMap<(String, &str), BTreeSet<&str>> {
         let every =
             project.importers.iter().flat_map(|importer| importer.dependencies.iter().map(move |one| (importer, one)));
         let mut declared = BTreeMap::<_, BTreeSet<_>>::new();

@@ -32,6 +32,9 @@ struct Listed {
     extras: Vec<(String, Vec<Need>)>,
 }
 
+/// A package's entry, and the entry for each of its extras.
+type WithExtras<'a> = (EntryId, BTreeMap<&'a str, EntryId>);
+
 #[derive(Clone, Default)]
 struct Need {
     name: String,
@@ -116,7 +119,7 @@ fn is_locked_with_project(declared: &Declaration) -> bool {
 struct Index<'a> {
     graph: Graph,
     /// Each locked version of a name: its own entry, and those of its extras.
-    by_name: HashMap<&'a str, Vec<(EntryId, BTreeMap<&'a str, EntryId>)>>,
+    by_name: HashMap<&'a str, Vec<WithExtras<'a>>>,
     dangling: Option<String>,
 }
 
