@@ -10,7 +10,7 @@ GUEST := wasm32-wasip2
 PROBES := $(foreach schema,$(wildcard schema/probes/*.schema.json),$(wildcard probes/$(notdir $(schema:.schema.json=))/Cargo.toml))
 export PATH := $(CURDIR)/target/tools/bin:$(PATH)
 
-.PHONY: run build install dist test lint fence deny advisories coverage generated fuzz guest-target script-tools
+.PHONY: run build install dist test bench fuel lint fence deny advisories coverage generated fuzz guest-target script-tools
 
 run: build
 	target/release/codegenie gather "$(REPO)"
@@ -27,6 +27,14 @@ dist: build
 
 test: guest-target script-tools
 	cargo test $(ALL) --no-fail-fast
+
+# REPOS is a folder of repositories to measure in place of generated ones.
+bench: guest-target script-tools
+	cargo build $(ALL) --bins --examples
+	python3 -B bench/run.py target/release/codegenie target/release/examples/native $(REPOS)
+
+fuel: build script-tools
+	python3 -B bench/fuel.py target/release/codegenie
 
 lint: guest-target script-tools
 	cargo clippy --version >/dev/null 2>&1 && cargo fmt --version >/dev/null 2>&1 || rustup component add clippy rustfmt

@@ -46,7 +46,7 @@ fn embed_probes() -> Result<()> {
         let file = out.join(format!("{name}.cwasm"));
         fs::write(&file, code.bytes())?;
         table.push_str(&format!(
-            "Embedded {{ manifest: {manifest:?}, digest: \"sha256:{digest}\", code: include_bytes!({file:?}) }},"
+            "Embedded {{ manifest: {manifest:?}, digest: \"sha256:{digest}\", code: codegenie_sandbox::embed!({file:?}) }},"
         ));
     }
     Ok(fs::write(out.join("probes.rs"), table + "]")?)
@@ -73,6 +73,7 @@ fn build(root: &Path, out: &Path, name: &str) -> Result<Vec<u8>> {
     let target_dir = env::var_os("CODEGENIE_GUEST_TARGET_DIR").map_or_else(|| out.join("guests"), PathBuf::from);
     // Panic messages hold source paths, which would make the digest depend on where it was built.
     let cargo_home = env::var_os("CARGO_HOME").map(|home| format!("--remap-path-prefix={}=cargo", home.display()));
+    let flags: Vec<String> = cargo_home.into_iter().chain(["-Ctarget-feature=+simd128".to_owned()]).collect();
     let status = Command::new(env::var("CARGO")?)
         // A probe is an ordinary library to its tests and fuzzers. Declaring both kinds would turn LTO off.
         .args(["rustc", "--lib", "--crate-type", "cdylib", "--locked", "--profile", "probe", "--target", GUEST_TARGET])
@@ -81,7 +82,7 @@ fn build(root: &Path, out: &Path, name: &str) -> Result<Vec<u8>> {
         .arg("--target-dir")
         .arg(&target_dir)
         // What the outer build was given, such as clippy, coverage or a processor, is for the host.
-        .env("CARGO_ENCODED_RUSTFLAGS", cargo_home.unwrap_or_default())
+        .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
         .env("CARGO_BUILD_BUILD_DIR", &target_dir)
         .env_remove("RUSTC_WRAPPER")
         .env_remove("RUSTC_WORKSPACE_WRAPPER")
@@ -94,7 +95,7 @@ fn build(root: &Path, out: &Path, name: &str) -> Result<Vec<u8>> {
 
 /// The manifest on one line, since every run parses it.
 fn describe(code: &codegenie_sandbox::Precompiled) -> Result<String> {
-    let component = Sandbox::new()?.load(code)?;
+    let component = Sandbox::default().load(code)?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let manifest = runtime.block_on(component.describe(Limits::default())).result?;
     Ok(serde_json::from_str::<serde_json::Value>(&manifest)?.to_string())

@@ -11,13 +11,14 @@ struct Embedded {
     code: &'static [u8],
 }
 
+#[allow(unsafe_code, reason = "`embed!` names a section")]
 static EMBEDDED: &[Embedded] = include!(concat!(env!("OUT_DIR"), "/probes.rs"));
 
 /// Every built-in probe, by name. No code is loaded until one has to run.
 pub fn probes() -> Result<Vec<Probe>> {
     let probe = |embedded: &Embedded| -> std::result::Result<Probe, String> {
         #[allow(unsafe_code)]
-        // SAFETY: the build script wrote these bytes straight from `precompile`.
+        // SAFETY: the build script wrote these bytes straight from `precompile`, and wrapped them in `embed!`.
         let code = unsafe { Precompiled::embedded(embedded.code) };
         Ok(Probe::new(Manifest::parse(embedded.manifest)?, Digest::try_from(embedded.digest.to_owned())?, code))
     };

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use codegenie_repo::Globs;
+use codegenie_repo::{Globs, Repo};
 use codegenie_sandbox::Limits;
 
 use crate::grants::{Grants, SensitiveFiles};
@@ -31,6 +31,11 @@ pub(crate) struct Planned {
 impl Planned {
     pub(crate) fn manifest(&self) -> &Manifest {
         self.probe.manifest()
+    }
+
+    /// Whether it is to run there.
+    pub(crate) fn applies_to(&self, repo: &Repo) -> bool {
+        self.selected && repo.matching(&self.applies_when).next().is_some()
     }
 }
 

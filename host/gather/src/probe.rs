@@ -1,8 +1,8 @@
 //! A probe as the host holds it: its manifest at hand, its code untouched until it has to run.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
-use codegenie_sandbox::{Component, LoadError, Precompiled, Sandbox};
+use codegenie_sandbox::{Component, Precompiled, Sandbox};
 
 use crate::schema::Schemas;
 use crate::{Digest, Manifest};
@@ -61,11 +61,7 @@ impl Probe {
 }
 
 fn link(code: &Precompiled) -> Result<Component, String> {
-    sandbox().and_then(|sandbox| sandbox.load(code)).map_err(|error| error.to_string())
+    SANDBOX.load(code).map_err(|error| error.to_string())
 }
 
-/// The process's one engine, started when a probe first has to run.
-pub(crate) fn sandbox() -> Result<&'static Sandbox, LoadError> {
-    static SANDBOX: OnceLock<Result<Sandbox, LoadError>> = OnceLock::new();
-    SANDBOX.get_or_init(Sandbox::new).as_ref().map_err(Clone::clone)
-}
+pub(crate) static SANDBOX: LazyLock<Sandbox> = LazyLock::new(Sandbox::default);

@@ -72,7 +72,7 @@ pub(crate) fn run(answers: Answers, cache: Option<&Cache>) -> ProbeRun {
     let started = Instant::now();
     let planned = Arc::clone(&answers.planned);
     let mut run = ProbeRun { planned, findings: None, cache_key: None, cache_hit: false, elapsed: Duration::ZERO };
-    if run.planned.selected && answers.sources.repo.matching(&run.planned.applies_when).next().is_some() {
+    if run.planned.applies_to(&answers.sources.repo) {
         tracing::info!(event = "probe.start");
         let slot = Slot::new(cache, &answers);
         let cached = slot.find(&answers);

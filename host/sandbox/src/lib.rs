@@ -13,7 +13,7 @@ mod state;
 mod wasi;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use wasmtime::Store;
 use wasmtime::component::{HasSelf, Linker};
@@ -38,31 +38,36 @@ mod bindings {
     });
 }
 
-/// The engine and the imports. One serves any number of components and runs.
+/// The engines and the imports, each started when it is first needed. One serves any number of
+/// components and runs.
+#[derive(Default)]
 pub struct Sandbox {
-    linker: Linker<State>,
+    /// For code that is copied, and for code that runs in place.
+    linkers: [OnceLock<Result<Linker<State>, LoadError>>; 2],
 }
 
 impl Sandbox {
-    /// Starts the engine.
-    pub fn new() -> Result<Self, LoadError> {
-        let mut linker = Linker::new(&engine::engine(None)?);
-        wasmtime_wasi::p2::add_to_linker_async(&mut linker).map_err(LoadError::engine)?;
-        bindings::Probe::add_to_linker::<_, HasSelf<_>>(&mut linker, |state| state).map_err(LoadError::engine)?;
-        Ok(Self { linker })
+    fn linker(&self, in_place: bool) -> Result<&Linker<State>, LoadError> {
+        let start = || {
+            let mut linker = Linker::new(&engine::engine(None, in_place)?);
+            wasmtime_wasi::p2::add_to_linker_async(&mut linker).map_err(LoadError::engine)?;
+            bindings::Probe::add_to_linker::<_, HasSelf<_>>(&mut linker, |state| state).map_err(LoadError::engine)?;
+            Ok(linker)
+        };
+        self.linkers[usize::from(in_place)].get_or_init(start).as_ref().map_err(Clone::clone)
     }
 
     /// Differs between engines that can't share precompiled code.
-    pub fn compatibility(&self) -> u64 {
+    pub fn compatibility(&self) -> Result<u64, LoadError> {
         let mut hasher = DefaultHasher::new();
-        self.linker.engine().precompile_compatibility_hash().hash(&mut hasher);
-        hasher.finish()
+        engine::engine(None, false)?.precompile_compatibility_hash().hash(&mut hasher);
+        Ok(hasher.finish())
     }
 
     /// Maps a component's code, and checks it against the contract.
     pub fn load(&self, code: &Precompiled) -> Result<Component, LoadError> {
-        let component = code.load(self.linker.engine())?;
-        let linked = self.linker.instantiate_pre(&component).and_then(bindings::ProbePre::new);
+        let linker = self.linker(code.runs_in_place())?;
+        let linked = linker.instantiate_pre(&code.load(linker.engine())?).and_then(bindings::ProbePre::new);
         linked.map(Component).map_err(|error| LoadError::Contract(format!("{error:#}")))
     }
 }

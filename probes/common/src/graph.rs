@@ -1,6 +1,7 @@
 //! The package graph that every lockfile format is read into, and the raw artifact made from it.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -171,7 +172,7 @@ pub struct Package {
     /// Each distinct address and hash under which the lockfile lists it.
     pub origins: Vec<Origin>,
     /// The `name@version` of what is installed for it.
-    pub dependencies: Vec<String>,
+    pub dependencies: Vec<Rc<str>>,
     /// Goes into the slice, where a format that doesn't record it can say so.
     #[serde(skip)]
     pub install_script: bool,
@@ -204,7 +205,7 @@ pub struct LocalFolder {
     /// The folder.
     pub path: String,
     /// The `name@version` of what is installed for it.
-    pub dependencies: Vec<String>,
+    pub dependencies: Vec<Rc<str>>,
 }
 
 impl Graph {
@@ -279,11 +280,11 @@ impl Graph {
         });
         let importers = importers.collect();
 
-        let ids: Vec<Option<String>> = (0..self.entries.len()).map(|id| self.package(id).map(Locked::id)).collect();
-        let (mut packages, mut folders) = (Vec::new(), BTreeMap::<String, Vec<String>>::new());
+        let ids: Vec<Option<Rc<str>>> = (0..self.entries.len()).map(|id| Some(self.package(id)?.id().into())).collect();
+        let (mut packages, mut folders) = (Vec::with_capacity(ids.len()), BTreeMap::<String, Vec<Rc<str>>>::new());
         for (id, Entry { target, edges }) in self.entries.into_iter().enumerate() {
             let others = edges.into_iter().filter(|&edge| ids[edge] != ids[id]);
-            let dependencies: Vec<String> = others.filter_map(|edge| ids[edge].clone()).collect();
+            let dependencies: Vec<Rc<str>> = others.filter_map(|edge| ids[edge].clone()).collect();
             match target {
                 Target::Package(Locked { name, version, source, origins, install_script }) => {
                     packages.push(Package {

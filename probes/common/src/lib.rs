@@ -14,12 +14,34 @@ pub mod workspace_globs;
 
 use codegenie_sdk::{Confidence, Refusal, RefusalKind, Repo, Report};
 
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
+/// SipHash would be no safer here: a guest's random seed is fixed, and fuel bounds a flood of collisions.
+pub type FastMap<K, V> = std::collections::HashMap<K, V, rustc_hash::FxBuildHasher>;
+
 /// The distinct items, sorted.
 pub fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut items: Vec<T> = items.into_iter().collect();
     items.sort();
     items.dedup();
     items
+}
+
+/// Like `str::split_once`, for a marker of two bytes or more in a short text, where preparing the
+/// search would be most of its cost.
+pub fn split_at_marker<'a>(text: &'a str, marker: &'static str) -> Option<(&'a str, &'a str)> {
+    let (bytes, marker) = (text.as_bytes(), marker.as_bytes());
+    let at = bytes
+        .windows(marker.len())
+        .position(|window| window[0] == marker[0] && window[1] == marker[1] && window == marker)?;
+    Some((&text[..at], &text[at + marker.len()..]))
+}
+
+/// Like `str::contains`, on the terms of [`split_at_marker`].
+pub fn has_marker(text: &str, marker: &'static str) -> bool {
+    split_at_marker(text, marker).is_some()
 }
 
 /// The files, in any folder, that have one of these names. A name may hold a `*`.

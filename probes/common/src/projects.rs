@@ -53,8 +53,8 @@ impl Lockfile {
 /// Whether the text of a `yarn.lock` was written by Yarn 2 or later.
 pub fn is_berry_lockfile(text: &str) -> bool {
     // Yarn writes the metadata first, but a formatter may have sorted or quoted it.
-    text.match_indices("__metadata")
-        .any(|(at, _)| matches!(text[..at].trim_end_matches(['"', '\'']).bytes().last(), None | Some(b'\n')))
+    memchr::memmem::find_iter(text.as_bytes(), "__metadata")
+        .any(|at| matches!(text[..at].trim_end_matches(['"', '\'']).bytes().last(), None | Some(b'\n')))
 }
 
 /// A folder with a `package.json` that is no member of a workspace.

@@ -59,8 +59,12 @@ pub(crate) fn find(host: &impl Host, report: &mut Report) -> Result<Vec<Project>
             let message = "its packages are not listed, because uv.lock is used in its place";
             report.warn("lockfile.multi_present", &path::join(folder, lost), message).lower(Confidence::Low);
         }
-        let pyproject = if has(folder, "pyproject.toml") { PyProject::read(host, report, &path::join(folder, "pyproject.toml")) } else { PyProject::default() };
-// A file that a project further up includes is that project's.
+        let pyproject = if has(folder, "pyproject.toml") {
+            PyProject::read(host, report, &path::join(folder, "pyproject.toml"))
+        } else {
+            PyProject::default()
+        };
+        // A file that a project further up includes is that project's.
         let lists: Vec<&String> =
             own_files.iter().copied().filter(|file| file.ends_with(".txt") && !claimed_files.contains(*file)).collect();
         if !pyproject.is_project && lockfile.is_none() && lists.is_empty() {

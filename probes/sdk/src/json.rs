@@ -11,8 +11,12 @@ use crate::{Node, Refusal, caps};
 
 /// Parses `text` into a tree that borrows from it.
 ///
-/// Keys and strings know their line. Anything else has the line of the last one before it.
+/// Keys and strings know their line. Anything else may have that of the last one before it.
 pub fn parse(text: &str) -> Result<Node<'_>, Refusal> {
+    crate::quick::json::read(text, false).map_or_else(|| parse_in_general(text), Ok)
+}
+
+pub(crate) fn parse_in_general(text: &str) -> Result<Node<'_>, Refusal> {
     let mut state = State { text, lines: Lines::new(text), line: 1, depth: 0 };
     let mut parser = serde_json::Deserializer::from_str(text);
     let parsed = (&mut state).deserialize(&mut parser).and_then(|root| parser.end().map(|()| root));

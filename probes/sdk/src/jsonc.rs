@@ -24,6 +24,10 @@ const DIALECT: ParseOptions = ParseOptions {
 
 /// Parses `text` into a tree that borrows from it. A file with only comments is null.
 pub fn parse(text: &str) -> Result<Node<'_>, Refusal> {
+    crate::quick::json::read(text, true).map_or_else(|| parse_in_general(text), Ok)
+}
+
+pub(crate) fn parse_in_general(text: &str) -> Result<Node<'_>, Refusal> {
     let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &DIALECT).map_err(|error| {
         let line = error.line_display() as u32;
         match error.kind() {

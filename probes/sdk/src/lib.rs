@@ -40,6 +40,7 @@ pub mod jsonc;
 mod manifest;
 mod node;
 pub mod path;
+mod quick;
 mod refusal;
 mod report;
 #[cfg(not(target_family = "wasm"))]

@@ -1,6 +1,7 @@
 //! The tree that every reader gives.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 use serde_json::Value;
 
@@ -41,7 +42,8 @@ impl<'a> Node<'a> {
         let distinct = if entries.len() <= 12 {
             (1..entries.len()).all(|at| entries[..at].iter().all(|earlier| earlier.0 != entries[at].0))
         } else {
-            entries.is_sorted_by(|a, b| a.0 < b.0)
+            let mut seen = HashSet::with_capacity_and_hasher(entries.len(), rustc_hash::FxBuildHasher);
+            entries.iter().all(|(key, _)| seen.insert(key.as_ref()))
         };
         if !distinct {
             let mut order: Vec<usize> = (0..entries.len()).collect();

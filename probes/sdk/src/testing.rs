@@ -149,3 +149,25 @@ impl Context for MemoryRepo {
         self.config.clone().unwrap_or_else(|| "{}".to_owned())
     }
 }
+
+/// Panics if a quick reader takes `text` and gives another tree than the general one, lines included.
+/// Gives whether any took it.
+#[doc(hidden)]
+pub fn assert_readers_agree(text: &str) -> bool {
+    use crate::{jsonc, quick, yaml};
+    let (as_yaml, as_jsonc) = (quick::yaml::read(text), quick::json::read(text, true));
+    if let Some(documents) = &as_yaml {
+        assert_eq!(
+            format!("{:?}", Ok::<_, Refusal>(documents)),
+            format!("{:?}", yaml::parse_in_general(text)),
+            "{text:?}"
+        );
+    }
+    if let Some(root) = &as_jsonc {
+        assert_eq!(format!("{:?}", Ok::<_, Refusal>(root)), format!("{:?}", jsonc::parse_in_general(text)), "{text:?}");
+    }
+    if let Some(root) = quick::json::read(text, false) {
+        assert_eq!(Ok(root.to_json()), json::parse_in_general(text).map(|root| root.to_json()), "{text:?}");
+    }
+    as_yaml.is_some() || as_jsonc.is_some()
+}

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::testing::MemoryRepo;
+use crate::testing::{MemoryRepo, assert_readers_agree};
 use crate::{Context, Host, Manifest, Node, Probe, Refusal, RefusalKind, Report, json, jsonc, toml, yaml};
 
 type Reader = fn(&str) -> Result<Node<'_>, Refusal>;
@@ -184,4 +184,31 @@ proptest! {
             prop_assert!(refusal.line.is_some_and(|line| line as usize <= text.lines().count() + 2));
         }
     }
+}
+
+/// Asserts that the readers agree on generated texts, and that enough of those were the quick ones' to read.
+fn assert_agreement_on(texts: impl Strategy<Value = String>) {
+    let mut runner = proptest::test_runner::TestRunner::deterministic();
+    let samples = (0..60_000).map(|_| proptest::strategy::ValueTree::current(&texts.new_tree(&mut runner).unwrap()));
+    let taken = samples.filter(|text| text.trim().len() > 8 && assert_readers_agree(text)).count();
+    assert!(taken > 1000, "{taken}");
+}
+
+#[test]
+fn the_quick_yaml_reader_agrees_with_the_general_one() {
+    let key = r#"(a|b|c d|/e@1|1\.0|True|~|'f'|"g: h"|<<|é)"#;
+    let value = r#"(a|1\.10|null|a b|a:b|a#b|'x'|"y"|''|\{\}|\[\]|\[a, 'b'\]|\{a: b, c: \[d:e\]\}|\||\|-)"#;
+    let slip = r#"( | #|[-:,#'"\[\]{}&*!?|>%\\.]|\n| \n)"#;
+    let line = format!("(|||  |  |    | )(||||- ){slip}?{key}:( {value}|| {value}{slip}{value}?)\n");
+    let texts = format!(
+        "(a: ?{value}?\n|{key}:\n|  {key}: {value}\n|(  )?- {value}\n|    text\n|---\n|\n| *# note\n|{line}){{1,5}}"
+    );
+    assert_agreement_on(proptest::string::string_regex(&texts).unwrap());
+}
+
+#[test]
+fn the_quick_json_reader_agrees_with_the_general_ones() {
+    let value = r#"("a"|"0123456789é\\n"|"\\u00e9\\""|"\\ud800"|"\t"|0|01|12|1\.5|true|nul|\[\]|\{\}|\[1,\n"b",?\])"#;
+    let texts = format!(r#"[ \n]?\{{(\n *"[ab]" ?:[ \n]?{value}[,,,\n]){{0,3}}("c":{value})?\}}[ \n,]?"#);
+    assert_agreement_on(proptest::string::string_regex(&texts).unwrap());
 }

@@ -1,6 +1,7 @@
 //! Counts test files by their names and folders.
 
 use codegenie_probe_common::fixtures::Fixtures;
+use codegenie_probe_common::has_marker;
 use codegenie_sdk::{Repo, Result, caps, path};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -22,7 +23,7 @@ pub(crate) fn sources(repo: &impl Repo) -> Result<Vec<String>> {
 
 pub(crate) fn is_named_as_test(file: &str) -> bool {
     let name = path::file_name(file);
-    name.contains(".test.") || name.contains(".spec.")
+    has_marker(name, ".test.") || has_marker(name, ".spec.")
 }
 
 pub(crate) fn count(
@@ -41,23 +42,25 @@ pub(crate) fn count(
     let all: Vec<&Framework> = catalog.iter().collect();
 
     let mut counts = TestFiles::default();
-    for file in sources.iter().filter(|file| !file.ends_with(".d.ts")) {
-        let mut folders = path::parent(file).split('/');
+    for neighbours in sources.chunk_by(|a, b| path::parent(a) == path::parent(b)) {
+        let parent = path::parent(&neighbours[0]);
+        let any_folder = |test: &dyn Fn(&str) -> bool| parent.split('/').any(test);
         // `__tests__` is test data to the other probes, but here it is where tests live.
-        if folders.clone().any(|folder| fixtures.is_folder(folder) && !runs_folder(&all, folder)) {
+        if any_folder(&|folder| fixtures.is_folder(folder) && !runs_folder(&all, folder)) {
             continue;
         }
-        let in_e2e_place = || {
-            folders.clone().any(|folder| runs_folder(&e2e, folder))
-                || e2e_roots.iter().any(|root| path::below(root, file).is_some())
-        };
-        let named = is_named_as_test(file) || has_suffix(&detected.unit, file);
+        let in_e2e_place = any_folder(&|folder| runs_folder(&e2e, folder))
+            || e2e_roots.iter().any(|root| path::below(root, parent).is_some());
+        let in_unit_place = !in_e2e_place && any_folder(&|folder| runs_folder(&detected.unit, folder));
         // Before version 10, Cypress ran whatever lay here, under any name.
-        let in_spec_folder = file.contains("cypress/integration/");
-        if has_suffix(&e2e, file) || in_spec_folder || (named && in_e2e_place()) {
-            counts.e2e += 1;
-        } else if named || (!in_e2e_place() && folders.any(|folder| runs_folder(&detected.unit, folder))) {
-            counts.unit += 1;
+        let in_spec_folder = has_marker(&neighbours[0], "cypress/integration/");
+        for file in neighbours.iter().filter(|file| !file.ends_with(".d.ts")) {
+            let named = is_named_as_test(file) || has_suffix(&detected.unit, file);
+            if has_suffix(&e2e, file) || in_spec_folder || (named && in_e2e_place) {
+                counts.e2e += 1;
+            } else if named || in_unit_place {
+                counts.unit += 1;
+            }
         }
     }
     counts

@@ -32,6 +32,8 @@ pub(crate) fn run(global: &Global, arguments: &Gather) -> Result<Exit> {
     }
     let (exit, reasons) = verdict(&gathered, &output, arguments.strict);
     reasons.iter().for_each(terminal::report_error);
+    // The process is about to end, which frees all of this much faster.
+    std::mem::forget((gathered, gatherer));
     Ok(exit)
 }
 

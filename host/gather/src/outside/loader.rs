@@ -9,7 +9,7 @@ use codegenie_sandbox::{Failure, Limits, LoadError, Precompiled, check_contract}
 use super::store::Store;
 use super::{CompileLimits, Compiler, ComponentFile, data_folder};
 use crate::config::refuse_inside;
-use crate::probe::sandbox;
+use crate::probe::SANDBOX;
 use crate::schema::Schemas;
 use crate::{Config, Error, Manifest, Probe, ProbeName, Result, tools};
 
@@ -38,7 +38,7 @@ pub struct Loader {
 impl Loader {
     /// `untrusted` are the repositories about to be scanned, which must have no say in native code.
     pub fn new(config: &Config, compiler: Compiler, untrusted: &[Root]) -> Result<Arc<Self>> {
-        let compatibility = sandbox().map_err(Error::failed)?.compatibility();
+        let compatibility = SANDBOX.compatibility().map_err(Error::failed)?;
         let folder = data_folder("compiled");
         folder.iter().try_for_each(|folder| refuse_inside(untrusted, folder, "the folder of compiled probes"))?;
         let is_shared = |folder: &Path| {
@@ -67,7 +67,7 @@ impl Loader {
 
         let unusable = |error: LoadError| file.error(&error).hint(error.hint());
         check_contract(&file.wasm).map_err(unusable)?;
-        let component = sandbox().map_err(unusable)?.load(&self.code(file)?).map_err(unusable)?;
+        let component = SANDBOX.load(&self.code(file)?).map_err(unusable)?;
         let described = crate::runtime()?.block_on(component.describe(self.describe_limits));
 
         let shown = file.path.file_name().unwrap_or_default().display();

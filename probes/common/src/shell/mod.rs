@@ -81,6 +81,9 @@ impl Command {
 }
 
 fn fits(words: &[String], pattern: &str) -> bool {
+    if !words.first().is_some_and(|program| pattern.starts_with(program.as_str())) {
+        return false;
+    }
     let mut wanted = pattern.split(' ');
     if words.first().map(String::as_str) != wanted.next() {
         return false;

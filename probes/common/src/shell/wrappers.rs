@@ -72,7 +72,7 @@ fn skipped(words: &[String]) -> usize {
         };
         return if words.get(file).is_some_and(runs_file) { file } else { 0 };
     }
-    let wrapper = WRAPPERS.iter().find_map(|(wrapper, valued)| {
+    let wrapper = WRAPPERS.iter().filter(|(wrapper, _)| wrapper.starts_with(program)).find_map(|(wrapper, valued)| {
         let (name, subcommand) =
             wrapper.split_once(' ').map_or((*wrapper, None), |(name, subcommand)| (name, Some(subcommand)));
         let length = 1 + usize::from(subcommand.is_some());

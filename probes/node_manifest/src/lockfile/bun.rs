@@ -1,8 +1,7 @@
 //! `bun.lock`. A key is the chain of names under which a package is nested, such as `a/@b/c`, and a
 //! value is a list: `name@reference`, then a registry, a map of details and a hash, as they apply.
 
-use std::collections::HashMap;
-
+use codegenie_probe_common::FastMap;
 use codegenie_probe_common::graph::{EntryId, Source, Target};
 use codegenie_sdk::{Node, Refusal, jsonc};
 
@@ -16,7 +15,7 @@ pub(super) fn read(text: &str, workspace: &Workspace<'_>) -> Result<Lock, Refusa
     lock.overrides = root["overrides"].entries().map(|(name, _)| name.to_owned()).collect();
 
     let packages = section(&root, "packages")?;
-    let mut ids = HashMap::with_capacity(packages.entries().len());
+    let mut ids = FastMap::with_capacity_and_hasher(packages.entries().len(), Default::default());
     for (key, entry) in packages.entries() {
         ids.insert(key, lock.graph.add(target(entry, workspace)?));
     }
@@ -36,7 +35,7 @@ pub(super) fn read(text: &str, workspace: &Workspace<'_>) -> Result<Lock, Refusa
     Ok(lock)
 }
 
-fn nearest(ids: &HashMap<&str, EntryId>, chain: &str, name: &str) -> Option<EntryId> {
+fn nearest(ids: &FastMap<&str, EntryId>, chain: &str, name: &str) -> Option<EntryId> {
     let shorter = |&chain: &&str| chain.rsplit_once('/').map(|(rest, _)| rest.len());
     let chains = std::iter::successors(Some(chain), |current| shorter(current).map(|length| &chain[..length]));
     // A scope alone is half a name, not a link of the chain.

@@ -64,15 +64,16 @@ pub(crate) fn read(repo: &impl Repo, report: &mut Report, workspace: &Workspace<
         report.warn("bun_lock.binary_unparsed", &file, message).lower(Confidence::Low);
         return None;
     }
-    let read = repo.read_text(&file, caps::LOCKFILE).and_then(|text| match kind {
-        Lockfile::Bun | Lockfile::BunBinary => bun::read(&text, workspace),
-        Lockfile::Pnpm => pnpm::read(&text, workspace),
-        Lockfile::Yarn if is_berry_lockfile(&text) => {
-            yarn_berry::read(&text, workspace, &yarn_berry::Catalogs::read(repo, report, workspace))
-        }
-        Lockfile::Yarn => yarn_classic::read(&text, workspace),
-        Lockfile::NpmShrinkwrap | Lockfile::Npm => npm::read(&text, workspace),
-    });
+    let read =
+        repo.read_text(&file, caps::LOCKFILE).inspect(|text| make_room(text.len())).and_then(|text| match kind {
+            Lockfile::Bun | Lockfile::BunBinary => bun::read(&text, workspace),
+            Lockfile::Pnpm => pnpm::read(&text, workspace),
+            Lockfile::Yarn if is_berry_lockfile(&text) => {
+                yarn_berry::read(&text, workspace, &yarn_berry::Catalogs::read(repo, report, workspace))
+            }
+            Lockfile::Yarn => yarn_classic::read(&text, workspace),
+            Lockfile::NpmShrinkwrap | Lockfile::Npm => npm::read(&text, workspace),
+        });
     let lock = report.accept(subject, &file, read)?;
     if let Some(version) = lock.version.as_ref().filter(|_| lock.unknown_version) {
         let message = format!("its format version {version} is unknown, and was read like the nearest known one");
@@ -83,6 +84,11 @@ pub(crate) fn read(repo: &impl Repo, report: &mut Report, workspace: &Workspace<
         report.warn(&format!("{subject}.incomplete"), (&file, *line), message).lower(Confidence::Low);
     }
     Some(lock)
+}
+
+/// The allocator would grow the memory a page at a time, each time with a system call in the host.
+fn make_room(lockfile_bytes: usize) {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(lockfile_bytes * 2)));
 }
 
 fn package(name: &str, version: &str, source: Source, origin: Origin, install_script: bool) -> Target {

@@ -3,9 +3,9 @@
 //! Both layouts describe a `node_modules` tree, in which a dependency is the nearest folder of its name.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 
 use codegenie_probe_common::graph::{EntryId, Graph, Source, Target};
+use codegenie_probe_common::{FastMap, split_at_marker};
 use codegenie_sdk::{Node, Refusal, json, path};
 use nodejs_semver::Version;
 
@@ -18,7 +18,7 @@ pub(super) fn read(text: &str, workspace: &Workspace<'_>) -> Result<Lock, Refusa
         return Err(not_a_lockfile("lockfileVersion"));
     }
     let mut lock = Lock::of_version(root["lockfileVersion"].to_text(), |version| matches!(version, "1" | "2" | "3"));
-    let mut tree = Tree { workspace, graph: Graph::default(), locations: HashMap::new(), dependents: Vec::new() };
+    let mut tree = Tree { workspace, graph: Graph::default(), locations: FastMap::default(), dependents: Vec::new() };
 
     // Version 2 lists everything in both layouts, and npm reads the newer.
     let packages = section(&root, "packages")?;
@@ -45,7 +45,7 @@ pub(super) fn read(text: &str, workspace: &Workspace<'_>) -> Result<Lock, Refusa
 struct Tree<'a> {
     workspace: &'a Workspace<'a>,
     graph: Graph,
-    locations: HashMap<Cow<'a, str>, EntryId>,
+    locations: FastMap<Cow<'a, str>, EntryId>,
     dependents: Vec<(EntryId, Cow<'a, str>, &'a Node<'a>)>,
 }
 
@@ -128,7 +128,9 @@ fn child(folder: &str, name: &str) -> String {
 
 /// The name that a location is installed under, unless it is a folder of the repository.
 fn installed_name(location: &str) -> Option<&str> {
-    location.rsplit_once("/node_modules/").map(|(_, name)| name).or_else(|| location.strip_prefix("node_modules/"))
+    let below = |location| split_at_marker(location, "/node_modules/").map(|(_, rest)| rest);
+    let outermost = location.strip_prefix("node_modules/").or_else(|| below(location));
+    std::iter::successors(outermost, |&rest| below(rest)).last()
 }
 
 fn old_package(installed: &str, written: &str, entry: &Node<'_>) -> Target {

@@ -6,8 +6,7 @@
 //! | 6 | `/name@1.0.0(peers)` | `packages` |
 //! | 9 | `name@1.0.0(peers)` | `snapshots`; `packages` has the rest, under the key without peers |
 
-use std::collections::{HashMap, HashSet};
-
+use codegenie_probe_common::FastMap;
 use codegenie_probe_common::graph::{EntryId, Source, Target};
 use codegenie_sdk::{Node, Refusal, yaml};
 
@@ -38,13 +37,17 @@ pub(super) fn read(text: &str, workspace: &Workspace<'_>) -> Result<Lock, Refusa
     lock.records_install_scripts = layout != Layout::Nine;
     lock.overrides = root["overrides"].entries().map(|(selector, _)| selector.to_owned()).collect();
 
-    let importers: HashMap<&str, &Node<'_>> = section(root, "importers")?.entries().collect();
+    let importers: FastMap<&str, &Node<'_>> = section(root, "importers")?.entries().collect();
     let installed = if importers.get(".").is_some_and(|importer| locks_only_tools(importer)) {
         Vec::new()
     } else {
         installed(root, layout, &mut lock)?
     };
-    let mut keys = Keys { layout, ids: HashMap::with_capacity(installed.len()) };
+    let mut keys = Keys {
+        layout,
+        ids: FastMap::with_capacity_and_hasher(installed.len(), Default::default()),
+        key: String::new(),
+    };
     for &Installed { key, details, .. } in &installed {
         keys.ids.insert(key, lock.graph.add(target(key, details, layout, workspace)?));
     }
@@ -84,13 +87,13 @@ fn installed<'a>(root: &'a Node<'a>, layout: Layout, lock: &mut Lock) -> Result<
     if layout != Layout::Nine {
         return Ok(packages.entries().map(whole).collect());
     }
-    let (by_key, snapshots): (HashMap<_, _>, _) = (packages.entries().collect(), section(root, "snapshots")?);
+    let (by_key, snapshots): (FastMap<_, _>, _) = (packages.entries().collect(), section(root, "snapshots")?);
     let mut installed: Vec<_> = snapshots
         .entries()
         .map(|(key, edges)| Installed { key, details: by_key.get(without_peers(key)).unwrap_or(&edges), edges })
         .collect();
-    let covered: HashSet<&str> = installed.iter().map(|entry| without_peers(entry.key)).collect();
-    let uncovered = packages.entries().filter(|(key, _)| !covered.contains(key));
+    let covered: FastMap<&str, ()> = installed.iter().map(|entry| (without_peers(entry.key), ())).collect();
+    let uncovered = packages.entries().filter(|(key, _)| !covered.contains_key(key));
     // The snapshots come last, so this is how a file that was cut off looks. Its packages still count.
     lock.dangling = uncovered.clone().next().map(|(key, entry)| (format!("snapshots.{key}"), entry.line()));
     installed.extend(uncovered.map(whole));
@@ -156,21 +159,25 @@ fn split_key(key: &str, layout: Layout) -> Option<(&str, &str)> {
 
 struct Keys<'a> {
     layout: Layout,
-    ids: HashMap<&'a str, EntryId>,
+    ids: FastMap<&'a str, EntryId>,
+    /// Reused for each key that is looked up.
+    key: String,
 }
 
 impl Keys<'_> {
     /// A reference is the part of a key after the name or, for an alias or an address, a whole key.
-    fn resolve(&self, lock: &mut Lock, from: &str, name: &str, reference: &Node<'_>) -> Option<EntryId> {
+    fn resolve(&mut self, lock: &mut Lock, from: &str, name: &str, reference: &Node<'_>) -> Option<EntryId> {
         let reference = reference.text()?;
         if let Some(folder) = reference.strip_prefix("link:") {
             return Some(lock.graph.add(Target::folder(from, folder)));
         }
-        let key = match self.layout {
-            Layout::Five => ["/", name, "/", reference].concat(),
-            Layout::Six => ["/", name, "@", reference].concat(),
-            Layout::Nine => [name, "@", reference].concat(),
+        let (start, separator) = match self.layout {
+            Layout::Five => ("/", "/"),
+            Layout::Six => ("/", "@"),
+            Layout::Nine => ("", "@"),
         };
-        self.ids.get(key.as_str()).or_else(|| self.ids.get(reference)).copied()
+        self.key.clear();
+        self.key.extend([start, name, separator, reference]);
+        self.ids.get(self.key.as_str()).or_else(|| self.ids.get(reference)).copied()
     }
 }

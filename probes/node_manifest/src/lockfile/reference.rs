@@ -1,6 +1,7 @@
 //! Tells the kinds of dependency reference apart. Every package manager writes them much alike.
 
 use codegenie_probe_common::graph::Source;
+use codegenie_probe_common::{has_marker, split_at_marker};
 
 /// Splits `name@rest`, where the name may start with the `@` of a scope.
 pub(crate) fn split(descriptor: &str) -> (&str, &str) {
@@ -16,7 +17,7 @@ pub(crate) fn alias(range: &str) -> Option<(&str, &str)> {
 }
 
 fn is_archive(path: &str) -> bool {
-    let path = path.split(['#', '?']).next().unwrap_or(path);
+    let path = &path[..memchr::memchr2(b'#', b'?', path.as_bytes()).unwrap_or(path.len())];
     [".tgz", ".tar.gz", ".tar"].iter().any(|extension| path.ends_with(extension))
 }
 
@@ -39,7 +40,7 @@ pub(crate) fn is_address(reference: &str) -> bool {
 
 /// Whether an address is just `https://host/owner/name`. Yarn puts a tarball's SHA-1 after a `#` too.
 fn is_repository_page(address: &str) -> bool {
-    address.matches('/').count() == 4 && !is_archive(address)
+    !is_archive(address) && address.matches('/').count() == 4
 }
 
 fn is_git(reference: &str) -> bool {
@@ -52,7 +53,7 @@ fn is_git(reference: &str) -> bool {
     ["git+", "git:", "git@", "ssh:", "github:", "gitlab:", "bitbucket:", "gist:"].iter().any(|start| reference.starts_with(start))
         || shorthand
         // Yarn and pnpm fetch a GitHub dependency as the archive of its commit.
-        || (is_address(place) && (place.ends_with(".git") || fragment.contains("commit=") || (is_commit(fragment) && is_repository_page(place)) || place.rsplit_once("/tar.gz/").is_some_and(|(_, commit)| is_commit(commit))))
+        || (is_address(place) && (place.ends_with(".git") || has_marker(fragment, "commit=") || (is_commit(fragment) && is_repository_page(place)) || split_at_marker(place, "/tar.gz/").is_some_and(|(_, commit)| is_commit(commit))))
 }
 
 /// Where a dependency that is asked for this way comes from.
@@ -70,7 +71,7 @@ pub(crate) fn source_of_request(reference: &str) -> Source {
 /// may have any host, but their paths show the version.
 pub(crate) fn source_of_address(address: &str, version: &str) -> Source {
     match source_of_request(address) {
-        Source::Tarball if is_address(address) && (address.contains("/-/") || address.contains(version)) => {
+        Source::Tarball if is_address(address) && (has_marker(address, "/-/") || address.contains(version)) => {
             Source::Registry
         }
         source => source,

@@ -4,9 +4,9 @@
 //! up without changing that list, so they have to be applied here.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 
 use codegenie_probe_common::graph::{EntryId, Source, Target};
+use codegenie_probe_common::{FastMap, split_at_marker};
 use codegenie_sdk::{Node, Refusal, Repo, Report, caps, path, yaml};
 use percent_encoding::percent_decode_str;
 
@@ -20,7 +20,7 @@ pub(super) fn read(text: &str, workspace: &Workspace<'_>, catalogs: &Catalogs) -
     let entries = root.entries().filter(|(key, _)| *key != "__metadata");
 
     let mut descriptors = Descriptors {
-        ids: HashMap::with_capacity(root.entries().len() * 2),
+        ids: FastMap::with_capacity_and_hasher(root.entries().len() * 2, Default::default()),
         resolutions: resolutions(workspace),
         catalogs,
     };
@@ -29,7 +29,7 @@ pub(super) fn read(text: &str, workspace: &Workspace<'_>, catalogs: &Catalogs) -
         for descriptor in header.split(',').map(str::trim) {
             // `::locator=` only binds a relative path to the package that wrote it.
             let (name, range) =
-                reference::split(descriptor.split_once("::locator=").map_or(descriptor, |(unbound, _)| unbound));
+                reference::split(split_at_marker(descriptor, "::locator=").map_or(descriptor, |(unbound, _)| unbound));
             descriptors.ids.insert((name, without_default_protocol(range)), id);
         }
     }
@@ -66,7 +66,7 @@ fn target(entry: &Node<'_>, workspace: &Workspace<'_>) -> Result<Target, Refusal
         locator = decoded(patched.split('#').next().unwrap_or(patched)).into_owned().into();
     }
     let (name, reference) = reference::split(&locator);
-    let (reference, parameters) = reference.split_once("::").unwrap_or((reference, ""));
+    let (reference, parameters) = split_at_marker(reference, "::").unwrap_or((reference, ""));
     let parameter =
         |wanted: &str| parameters.split('&').find_map(|pair| pair.strip_prefix(wanted)?.strip_prefix('=')).map(decoded);
 
@@ -97,8 +97,8 @@ struct Resolution<'a> {
     forced: &'a str,
 }
 
-fn resolutions<'a>(workspace: &Workspace<'a>) -> HashMap<&'a str, Vec<Resolution<'a>>> {
-    let mut by_name = HashMap::<_, Vec<_>>::new();
+fn resolutions<'a>(workspace: &Workspace<'a>) -> FastMap<&'a str, Vec<Resolution<'a>>> {
+    let mut by_name = FastMap::<_, Vec<_>>::default();
     for (selector, forced) in &workspace.project.manifest.resolutions {
         let selector = selector.trim_start_matches("**/");
         // The `/` of a scope doesn't end the parent.
@@ -112,8 +112,8 @@ fn resolutions<'a>(workspace: &Workspace<'a>) -> HashMap<&'a str, Vec<Resolution
 }
 
 struct Descriptors<'a> {
-    ids: HashMap<(&'a str, &'a str), EntryId>,
-    resolutions: HashMap<&'a str, Vec<Resolution<'a>>>,
+    ids: FastMap<(&'a str, &'a str), EntryId>,
+    resolutions: FastMap<&'a str, Vec<Resolution<'a>>>,
     catalogs: &'a Catalogs,
 }
 
@@ -138,7 +138,7 @@ impl Descriptors<'_> {
 
 /// The ranges behind `catalog:`, by catalog and package. Only `.yarnrc.yml` has them.
 #[derive(Default)]
-pub(super) struct Catalogs(HashMap<(String, String), String>);
+pub(super) struct Catalogs(FastMap<(String, String), String>);
 
 impl Catalogs {
     /// That file may hold a token, so it is opened only where a catalog is in use.

@@ -1,7 +1,6 @@
 //! The graph of a Yarn 1 lockfile, in which `name@range` is the key of what it resolves to.
 
-use std::collections::HashMap;
-
+use codegenie_probe_common::FastMap;
 use codegenie_probe_common::graph::{EntryId, Source, Target};
 use codegenie_sdk::{Refusal, path};
 
@@ -15,14 +14,14 @@ pub(super) fn read(text: &str, workspace: &Workspace<'_>) -> Result<Lock, Refusa
     let mut lock = Lock::of_version(Some(stated.unwrap_or("1").trim().to_owned()), |version| version == "1");
 
     let mut patterns = Patterns {
-        ids: HashMap::with_capacity(entries.len() * 2),
-        folders: HashMap::new(),
+        ids: FastMap::with_capacity_and_hasher(entries.len() * 2, Default::default()),
+        folders: FastMap::default(),
         forced: forced_ranges(workspace),
     };
     let mut listed: Vec<&Entry<'_>> = Vec::new();
     for entry in &entries {
         // One header may join an alias, the real name and an address. Each real name is a package.
-        let mut by_name = HashMap::new();
+        let mut by_name = FastMap::default();
         for (written, range) in entry.patterns.iter().map(|pattern| reference::split(pattern)) {
             let name = reference::alias(range).map_or(written, |(real, _)| real);
             let id = *by_name.entry(name).or_insert_with(|| {
@@ -82,8 +81,8 @@ fn fetched(name: &str, range: &str, entry: &Entry<'_>) -> Target {
 }
 
 /// The ranges that `resolutions` force, by the name at the end of each path such as `**/a/@b/c`.
-fn forced_ranges<'a>(workspace: &Workspace<'a>) -> HashMap<&'a str, Vec<&'a str>> {
-    let mut forced = HashMap::<_, Vec<_>>::new();
+fn forced_ranges<'a>(workspace: &Workspace<'a>) -> FastMap<&'a str, Vec<&'a str>> {
+    let mut forced = FastMap::<_, Vec<_>>::default();
     for (selector, range) in &workspace.project.manifest.resolutions {
         let scope = path::file_name(path::parent(selector));
         let length = path::file_name(selector).len() + if scope.starts_with('@') { scope.len() + 1 } else { 0 };
@@ -93,9 +92,9 @@ fn forced_ranges<'a>(workspace: &Workspace<'a>) -> HashMap<&'a str, Vec<&'a str>
 }
 
 struct Patterns<'a> {
-    ids: HashMap<(&'a str, &'a str), EntryId>,
-    folders: HashMap<String, EntryId>,
-    forced: HashMap<&'a str, Vec<&'a str>>,
+    ids: FastMap<(&'a str, &'a str), EntryId>,
+    folders: FastMap<String, EntryId>,
+    forced: FastMap<&'a str, Vec<&'a str>>,
 }
 
 impl Patterns<'_> {

@@ -23,6 +23,10 @@ pub fn parse(text: &str) -> Result<Node<'_>, Refusal> {
 
 /// Parses every document that has content.
 pub fn parse_all(text: &str) -> Result<Vec<Node<'_>>, Refusal> {
+    crate::quick::yaml::read(text).map_or_else(|| parse_in_general(text), Ok)
+}
+
+pub(crate) fn parse_in_general(text: &str) -> Result<Vec<Node<'_>>, Refusal> {
     let mut reader = Reader::new(text);
     reader.documents().or_else(|refusal| {
         let mended = reader.stumble.and_then(|error| mend::read(text, error));
@@ -186,7 +190,7 @@ fn collect_merged<'a>(source: Node<'a>, merged: &mut Vec<Entry<'a>>) {
 }
 
 /// A list or map as a key, which is how YAML reads `{{ name }}`, has no text.
-fn key_text(key: Node<'_>) -> Cow<'_, str> {
+pub(crate) fn key_text(key: Node<'_>) -> Cow<'_, str> {
     match key.shape {
         Shape::String(text) | Shape::Number(text) => text,
         _ => key.to_text().unwrap_or_default().into(),
@@ -207,7 +211,7 @@ fn tagged<'a>(node: Node<'a>, tag: &Tag) -> Result<Node<'a>, Refusal> {
 }
 
 /// Types an unquoted scalar by YAML 1.2's core schema, under which `on` and `22:22` are strings.
-fn plain(text: Cow<'_, str>) -> Shape<'_> {
+pub(crate) fn plain(text: Cow<'_, str>) -> Shape<'_> {
     match text.as_ref() {
         "" | "~" | "null" | "Null" | "NULL" => Shape::Null,
         "true" | "True" | "TRUE" => Shape::Bool(true),
@@ -222,6 +226,9 @@ fn is_number(text: &str) -> bool {
         text.strip_prefix(prefix)
             .is_some_and(|rest| !rest.is_empty() && rest.chars().all(|digit| digit.is_digit(radix)))
     };
+    if !text.starts_with(|first: char| first.is_ascii_digit() || matches!(first, '+' | '-' | '.')) {
+        return false;
+    }
     let decimal = text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'+' | b'-' | b'.' | b'e' | b'E'));
     (decimal && text.parse::<f64>().is_ok()) || digits("0x", 16) || digits("0o", 8)
 }

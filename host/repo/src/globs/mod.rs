@@ -1,6 +1,10 @@
 //! The one glob dialect of manifests, listings and `--exclude`.
 
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+mod simple;
+
+use globset::{Glob, GlobBuilder, GlobSet, GlobSetBuilder};
+
+use simple::Simple;
 
 // Compiling globs is host work, which no fuel meters.
 const MAX_GLOBS: usize = 256;
@@ -8,7 +12,10 @@ const MAX_LENGTH: usize = 512;
 
 /// Globs anchored at the root. `*` stops at `/` and matches dotfiles; `**`, `{}` and `[]` work.
 #[derive(Clone, Debug, Default)]
-pub struct Globs(GlobSet);
+pub struct Globs {
+    simple: Vec<Simple>,
+    others: GlobSet,
+}
 
 /// Why globs were refused.
 #[derive(Debug, thiserror::Error)]
@@ -33,7 +40,7 @@ impl Globs {
         if globs.len() > MAX_GLOBS {
             return Err(GlobError::TooMany);
         }
-        let mut set = GlobSetBuilder::new();
+        let (mut simple, mut others) = (Vec::new(), GlobSetBuilder::new());
         for glob in globs.iter().map(AsRef::as_ref) {
             if glob.len() > MAX_LENGTH {
                 return Err(GlobError::TooLong);
@@ -41,9 +48,12 @@ impl Globs {
             if glob.starts_with(['/', '!']) || glob.starts_with("./") || glob.split('/').any(|part| part == "..") {
                 return Err(GlobError::Unanchored(glob.to_owned()));
             }
-            set.add(GlobBuilder::new(glob).literal_separator(true).empty_alternates(true).build()?);
+            match Simple::new(glob) {
+                Some(one) => simple.push(one),
+                None => _ = others.add(general(glob)?),
+            }
         }
-        Ok(Self(set.build()?))
+        Ok(Self { simple, others: others.build()? })
     }
 
     /// The glob that matches `path` and nothing else.
@@ -58,6 +68,13 @@ impl Globs {
 
     /// Whether any of them matches.
     pub fn is_match(&self, path: &str) -> bool {
-        !self.0.is_empty() && self.0.is_match(path)
+        let (folder, name) =
+            path.as_bytes().split_at(path.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1));
+        self.simple.iter().any(|glob| glob.is_match(folder, name))
+            || (!self.others.is_empty() && self.others.is_match(path))
     }
+}
+
+fn general(glob: &str) -> Result<Glob, globset::Error> {
+    GlobBuilder::new(glob).literal_separator(true).empty_alternates(true).build()
 }
