@@ -26,7 +26,9 @@ def measure(binary: str) -> dict[str, int]:
             for probe in json.loads(next(out.glob("runs/*.json")).read_text())["probes"]:
                 if probe["exit_status"] != "ok":
                     sys.exit(f"error: the generated repository gives {probe['name']} nothing to do")
-                used[probe["name"] + (f" {lockfile_format}" if probe["name"] == "node_manifest" else "")] = probe["fuel"]
+                used[probe["name"] + (f" {lockfile_format}" if probe["name"] == "node_manifest" else "")] = probe[
+                    "fuel"
+                ]
     return dict(sorted(used.items()))
 
 

@@ -84,7 +84,10 @@ def compare_with_peers(repos: list[Path]) -> None:
         ours, slower, faster = ("warm", "warm", peer) if peer == "rg" else ("first", peer, "first")
         ratio = statistics.geometric_mean(row[slower].milliseconds / row[faster].milliseconds for row in rows)
         memory = max(row[ours].megabytes / row[peer].megabytes for row in rows)
-        print(f"{slower} takes {ratio:.2f} times as long as {faster}; our memory is at most {memory:.2f} of {peer}'s")
+        print(f"{slower} takes {ratio:.2f} times as long as {faster}")
+        # A process starts with the peak memory of this script, which is more than rg needs.
+        if peer != "rg":
+            print(f"our peak memory is at most {memory:.2f} of {peer}'s")
 
 
 def scale_up(scratch: Path) -> None:

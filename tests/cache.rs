@@ -21,6 +21,7 @@ fn entries(scratch: &Scratch) -> Vec<std::path::PathBuf> {
 fn an_edit_reruns_only_the_probes_that_read_the_file() {
     let scratch = warm();
     assert_eq!(scratch.write("tsconfig.base.json", "{}").reruns(""), ["node_build_system"]);
+    assert_eq!(scratch.write(WORKFLOW, "on: push").reruns(""), ["ci", "deployment"]);
     assert_eq!(scratch.write("src/total.ts", "// new").reruns(""), [""; 0]);
 }
 

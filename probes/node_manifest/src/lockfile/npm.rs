@@ -128,9 +128,10 @@ fn child(folder: &str, name: &str) -> String {
 
 /// The name that a location is installed under, unless it is a folder of the repository.
 fn installed_name(location: &str) -> Option<&str> {
-    let below = |location| split_at_marker(location, "/node_modules/").map(|(_, rest)| rest);
-    let outermost = location.strip_prefix("node_modules/").or_else(|| below(location));
-    std::iter::successors(outermost, |&rest| below(rest)).last()
+    fn below(location: &str) -> Option<&str> {
+        location.strip_prefix("node_modules/").or_else(|| Some(split_at_marker(location, "/node_modules/")?.1))
+    }
+    std::iter::successors(below(location), |&rest| below(rest)).last()
 }
 
 fn old_package(installed: &str, written: &str, entry: &Node<'_>) -> Target {
