@@ -109,16 +109,49 @@ fn a_package_from_anywhere_else_is_seen() {
         json!("https://registry.example.test/evil/-/evil-2.0.0.tgz"),
         json!("https://registry.example.test/@evil/ms/-/ms-2.0.0.tgz"),
         json!("https://registry.example.test/ms/-/ms-0.0.1.tgz"),
+        json!("https://registry.example.test/evil/-/evil-1.0.0.tgz?/ms/-/ms-2.0.0.tgz"),
+        json!(r"https://registry.example.test/ms/-/x\..\..\..\evil\-\evil-2.0.0.tgz"),
         json!("git+https://git.example.test/a/ms.git"),
         json!("file:ms.tgz"),
         json!(null),
     ] {
         scratch.lock("ms", json!({"resolved": address})).assert_changes(&["package.source_changed ms"]);
     }
-    let elsewhere = json!({"version": "2.0.0", "resolved": "https://other.example.test/ms/-/ms-2.0.0.tgz"});
+    let mut elsewhere = entry("ms", "2.0.0");
+    elsewhere["resolved"] = "https://other.example.test/ms/-/ms-2.0.0.tgz".into();
     scratch.lock("web/node_modules/ms", elsewhere).assert_changes(&["package.source_changed ms"]);
     let new = json!({"version": "1.0.0", "resolved": "https://other.example.test/extra/-/extra-1.0.0.tgz"});
     scratch.lock("extra", new).assert_changes(&["package.source_changed extra", "package.added extra"]);
+}
+
+#[test]
+fn a_manifest_that_points_elsewhere_is_seen_though_the_lockfile_is_the_same() {
+    let scratch = base();
+    for specifier in ["npm:evil@1", "github:evil/web"] {
+        scratch
+            .edit("package.json", |own| own["dependencies"]["web"] = specifier.into())
+            .assert_changes(&["package.source_changed web"]);
+        scratch
+            .edit("package.json", |own| own["overrides"]["web"]["ms"] = specifier.into())
+            .assert_changes(&["package.source_changed ms"]);
+    }
+    scratch
+        .edit("package.json", |own| own["peerDependencies"]["evil"] = "1".into())
+        .assert_changes(&["package.added evil"]);
+    scratch
+        .lock("web", json!({"link": true, "resolved": "fixtures/web"}))
+        .assert_changes(&["package.source_changed web", "package.removed web"]);
+}
+
+#[test]
+fn a_members_script_is_a_lifecycle_script_if_the_roots_install_runs_it() {
+    let scratch = base();
+    let build = |scratch: &Scratch| _ = scratch.edit("api/package.json", |own| own["scripts"]["build"] = "x".into());
+    build(&scratch);
+    scratch.assert_changes(&["script.changed build"]);
+    scratch.edit("package.json", |own| own["scripts"]["setup"] = "npm run build --workspaces".into()).commit();
+    build(&scratch);
+    scratch.assert_changes(&["script.lifecycle_changed build"]);
 }
 
 #[test]
@@ -165,6 +198,9 @@ fn a_workflow_is_compared_with_its_own_past() {
     scratch
         .write(WORKFLOW, "on: push\njobs: {a: {uses: ./b.yml, secrets: inherit}}")
         .assert_changes(&["ci.secret_added *"]);
+    scratch
+        .write(WORKFLOW, workflow("push", json!({"uses": "docker://a"})))
+        .assert_changes(&["ci.action_unpinned docker://a", "image.changed workflow"]);
 }
 
 #[test]
@@ -211,7 +247,8 @@ fn any_other_fact_is_a_changed_json_path() {
 #[test]
 fn hiding_a_change_fails_every_gate() {
     let scratch = base();
-    let ways: [fn(&Scratch) -> &Scratch; 11] = [
+    let ways: [fn(&Scratch) -> &Scratch; 12] = [
+        |scratch| scratch.write("pnpm-workspace.yaml", "packages: [api]"),
         |scratch| scratch.write(LOCK, "{"),
         |scratch| scratch.remove(LOCK),
         |scratch| scratch.link(LOCK, "/nowhere"),

@@ -47,7 +47,7 @@ pub fn render(facts: &Facts) -> Result<String> {
 
     let has_gaps = document.has_errors()
         || !items(&document.slice("unread_lockfiles")["files"]).is_empty()
-        || projects.iter().any(|project| project.unlocked().next().is_some());
+        || projects.iter().any(|project| project.unlocked().any(|(_, one)| one.kind != "peer"));
     let mut root = json!({"type": "application", "bom-ref": ROOT, "name": document.repo.root});
     document.repo.git_commit.iter().for_each(|commit| root["version"] = commit.as_str().into());
     Ok(crate::pretty(&json!({
@@ -107,12 +107,13 @@ impl Bill {
             let component = self.entry(&folder_reference(project, &folder.path), &folder.path, None);
             component.dependencies.get_or_insert_default().extend(known(&folder.dependencies));
         }
-        for (importer, one) in project.unlocked().filter(|(_, one)| one.local.is_none()) {
+        // A peer is for whoever uses the package to supply.
+        for (importer, one) in project.unlocked().filter(|(_, one)| one.local.is_none() && one.kind != "peer") {
             let (name, version) = requested(project.ecosystem, one);
             let purl = purl(project.ecosystem, name, version);
             let component = self.entry(&purl, name, version);
             component.is_needed_at_runtime |= one.kind != "dev";
-            component.occurrences.insert((project.manifest(importer, &one.name), None));
+            component.occurrences.insert((project.manifest(importer, one), None));
             self.entry(&folder_reference(project, &importer.path), "", None)
                 .dependencies
                 .get_or_insert_default()

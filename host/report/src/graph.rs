@@ -32,9 +32,9 @@ pub(crate) struct Project {
     /// Its entry in the slice.
     #[serde(skip)]
     pub(crate) summary: Value,
-    /// By name, the files that declare a Python dependency.
+    /// By name and specifier, the files that declare a Python dependency.
     #[serde(skip)]
-    declaring_files: HashMap<String, String>,
+    declaring_files: HashMap<(String, Option<String>), String>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -106,8 +106,14 @@ pub(crate) fn projects(facts: &Facts) -> Result<Vec<Project>> {
         projects.extend(graphs.projects.into_iter().map(|project| {
             let summary = summaries.get(project.path.as_str()).map_or(Value::Null, |&summary| summary.clone());
             let declared = items(&summary["dependencies"]).iter();
-            let declaring_files =
-                declared.map(|one| (text(&one["name"]).to_owned(), text(&one["file"]).to_owned())).collect();
+            let declaring_files = declared
+                .map(|one| {
+                    (
+                        (text(&one["name"]).to_owned(), one["specifier"].as_str().map(str::to_owned)),
+                        text(&one["file"]).to_owned(),
+                    )
+                })
+                .collect();
             Project { ecosystem, summary, declaring_files, ..project }
         }));
     }
@@ -134,26 +140,26 @@ impl Project {
         self.summary["lockfile"]["package_count"].is_u64()
     }
 
-    /// The file in which an importer declares `name`.
-    pub(crate) fn manifest(&self, importer: &Importer, name: &str) -> String {
+    /// The file in which an importer declares a dependency.
+    pub(crate) fn manifest(&self, importer: &Importer, dependency: &Dependency) -> String {
         let own = if self.ecosystem == Ecosystem::Npm { "package.json" } else { "pyproject.toml" };
         self.declaring_files
-            .get(name)
+            .get(&(dependency.name.clone(), dependency.specifier.clone()))
             .filter(|_| importer.path == self.path)
             .cloned()
             .unwrap_or_else(|| path::join(&importer.path, own))
     }
 
+    pub(crate) fn declared(&self) -> impl Iterator<Item = (&Importer, &Dependency)> {
+        self.importers.iter().flat_map(|importer| importer.dependencies.iter().map(move |one| (importer, one)))
+    }
+
     /// What an install would bring in, and the graph doesn't show: dependencies that nothing locks,
-    /// and folders that are no members. A peer is its user's to install.
+    /// and folders that are no members.
     pub(crate) fn unlocked(&self) -> impl Iterator<Item = (&Importer, &Dependency)> {
         let members: BTreeSet<&String> = self.importers.iter().map(|importer| &importer.path).collect();
-        let declared =
-            self.importers.iter().flat_map(|importer| importer.dependencies.iter().map(move |one| (importer, one)));
-        declared.filter(move |(_, one)| {
-            one.resolved.is_none()
-                && one.kind != "peer"
-                && one.local.as_ref().is_none_or(|folder| !members.contains(folder))
+        self.declared().filter(move |(_, one)| {
+            one.resolved.is_none() && one.local.as_ref().is_none_or(|folder| !members.contains(folder))
         })
     }
 

@@ -109,7 +109,7 @@ pub struct Pipelines {
     references_secrets: Vec<String>,
     /// The distinct remote actions and workflows, those in local actions included.
     actions: Vec<Action>,
-    /// The secrets and actions of each GitHub workflow, with those of its local actions.
+    /// The secrets, actions and images of each GitHub workflow, with those of its local actions.
     workflow_uses: Vec<Uses>,
     /// The Node versions that pipelines set up, with a literal matrix expanded.
     node_versions: Vec<String>,

@@ -31,6 +31,8 @@ pub(crate) struct Uses {
     pub(crate) all_secrets: bool,
     /// The remote actions and workflows that it uses.
     pub(crate) actions: BTreeSet<String>,
+    /// The images of its jobs and services as written, and its `docker://` steps with that prefix.
+    pub(crate) images: BTreeSet<String>,
 }
 
 #[derive(Default, Serialize, JsonSchema)]

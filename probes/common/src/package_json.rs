@@ -27,6 +27,8 @@ pub struct PackageJson {
     pub resolutions: Vec<(String, String)>,
     /// The selectors of npm's `overrides` and pnpm's `pnpm.overrides`.
     pub overrides: Vec<String>,
+    /// Those two and `resolutions`, each as written, by the name of its field.
+    pub forced: BTreeMap<&'static str, serde_json::Value>,
 }
 
 impl PackageJson {
@@ -64,6 +66,15 @@ impl PackageJson {
             files: strings(&root["files"]),
             workspaces: workspaces.map(strings),
             resolutions: pairs(&root["resolutions"]).collect(),
+            forced: [
+                ("overrides", &root["overrides"]),
+                ("pnpm", &root["pnpm"]["overrides"]),
+                ("resolutions", &root["resolutions"]),
+            ]
+            .into_iter()
+            .filter(|(_, node)| node.is_map())
+            .map(|(field, node)| (field, node.to_json()))
+            .collect(),
             overrides: root["overrides"]
                 .entries()
                 .chain(root["pnpm"]["overrides"].entries())

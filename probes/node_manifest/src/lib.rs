@@ -7,6 +7,8 @@ mod staleness;
 mod tests;
 mod workspace;
 
+use std::collections::BTreeMap;
+
 use codegenie_probe_common::graph::{Graphs, ProjectGraph};
 use codegenie_probe_common::package_json::Table;
 use codegenie_probe_common::projects::{self, Project};
@@ -79,6 +81,8 @@ struct ProjectManifest {
     optional_dependencies: usize,
     /// `bundleDependencies` in either spelling; `true` gives every runtime dependency.
     bundled_dependencies: Vec<String>,
+    /// Those of `overrides`, `pnpm.overrides` (as `pnpm`) and `resolutions` that it has, each as written.
+    overrides: BTreeMap<&'static str, serde_json::Value>,
     /// The lockfile that won.
     lockfile: Option<LockfileSummary>,
     /// The locked packages that hold native code.
@@ -136,6 +140,7 @@ fn describe(
         declared_engines: manifest.engines.clone(),
         optional_dependencies: manifest.optional_dependencies.len(),
         bundled_dependencies: manifest.bundled_dependencies.clone(),
+        overrides: manifest.forced.clone(),
         lockfile: name.map(|name| LockfileSummary {
             name,
             version: lock.version,

@@ -22,7 +22,9 @@ pub(super) fn compare(base: &Side<'_>, head: &Side<'_>, found: &mut Found) {
             });
         }
         let actions = added(old, uses, "actions").filter(|action| unpinned.contains(action));
-        found.changes.extend(actions.map(|action| Change::appeared(Kind::CiActionUnpinned, path, action)));
+        let steps =
+            added(old, uses, "images").filter(|image| image.starts_with("docker://") && !image.contains("@sha256:"));
+        found.changes.extend(actions.chain(steps).map(|action| Change::appeared(Kind::CiActionUnpinned, path, action)));
     }
 
     let before = base.by_path("ci", "workflows");

@@ -1,4 +1,4 @@
-//! Compares the images and ports of Dockerfiles, workloads, charts and kustomizations.
+//! Compares the images and ports of Dockerfiles, workloads, charts, kustomizations and workflows.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -56,6 +56,9 @@ impl<'a> Containers<'a> {
                 found.image(text(&workload["path"]), &user, &container["image"]);
                 found.expose(text(&workload["path"]), &container["ports"]);
             }
+        }
+        for (file, uses) in side.by_path("ci", "workflow_uses") {
+            items(&uses["images"]).iter().for_each(|image| found.image(file, "workflow", image));
         }
         for (folder, chart) in side.by_path("deployment", "charts") {
             found.image(&path::join(folder, "values.yaml"), "chart", &chart["image_reference"]["value"]);

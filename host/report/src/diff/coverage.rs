@@ -57,6 +57,21 @@ pub(super) fn compare(base: &Side<'_>, head: &Side<'_>, found: &mut Found) {
         found.changes.push(lost(project.lockfile_path().or(old.lockfile_path()), was, message));
     }
 
+    // It takes the place of `workspaces`, though only pnpm reads it.
+    let pnpm_workspace = |side: &Side<'_>| {
+        let markers = crate::items(&side.document.slice("language_detection")["monorepo"]["markers"]);
+        markers.iter().map(crate::text).find(|marker| marker.ends_with("pnpm-workspace.yaml")).map(str::to_owned)
+    };
+    if let (None, file @ Some(_)) = (pnpm_workspace(base), pnpm_workspace(head))
+        && head.document.slice("node_build_system")["package_manager"] != "pnpm"
+    {
+        found.changes.push(lost(
+            file,
+            "pnpm-workspace.yaml",
+            "it now decides the members, in a project that doesn't use pnpm".to_owned(),
+        ));
+    }
+
     let before = base.by_path("unread_lockfiles", "files");
     for (path, file) in head.by_path("unread_lockfiles", "files") {
         let message = match before.get(path) {

@@ -3,6 +3,7 @@
 mod ci;
 mod containers;
 mod coverage;
+mod declarations;
 mod formats;
 mod kind;
 mod origins;

@@ -57,18 +57,21 @@ fn places(package: &Package) -> BTreeSet<String> {
 /// An npm registry serves `<name>/-/<file>-<version>.tgz`. An entry that names one package and fetches
 /// another looks harmless in review, and has a valid hash.
 fn is_its_own(package: &Package, address: &str) -> bool {
-    let address = percent_decode_str(address).decode_utf8_lossy();
-    // GitLab has a `/-/` of its own earlier in the address, and in those of Python's files.
-    let Some((folder, file)) = address.rsplit_once("/-/").filter(|(_, file)| !file.starts_with("packages/pypi/"))
-    else {
-        return true;
-    };
+    let address = percent_decode_str(address.split('?').next().unwrap_or(address)).decode_utf8_lossy();
+    // A client would resolve or drop these, and so fetch something other than what the address seems to say.
+    if address.contains("/..") || address.contains(|character: char| character == '\\' || character.is_control()) {
+        return false;
+    }
+    // GitLab has a `/-/` of its own.
+    let address = address.replace("/-/packages/", "/");
+    let Some((folder, file)) = address.split_once("/-/") else { return true };
     let Some(registry) = folder.strip_suffix(&package.name).and_then(|rest| rest.strip_suffix('/')) else {
         return false;
     };
     let is_scoped_namesake = registry.rsplit('/').next().is_some_and(|last| last.starts_with('@'));
-    let version = package.version.split('+').next().unwrap_or_default();
-    !is_scoped_namesake && !address.contains("/../") && file.contains(&format!("-{version}"))
+    let is_this_version = |version: &str| file.ends_with(&format!("-{version}.tgz")) && !file.contains("/-/");
+    !is_scoped_namesake
+        && (is_this_version(&package.version) || package.version.split('+').next().is_some_and(is_this_version))
 }
 
 pub(super) enum Bytes {
@@ -89,11 +92,14 @@ pub(super) fn compare_bytes(earlier: &Package, package: &Package) -> Bytes {
     if let Some(new) = after.difference(&before).find(|new| had.contains(&new.algorithm)) {
         return Bytes::Other(counterpart(new).map(shown).unwrap_or_default(), Some(shown(new)));
     }
+    let unhashed = |package: &Package| package.origins.iter().filter(|origin| origin.integrity.is_none()).count();
     // Without its strongest hash, a package can be swapped later with no change to the lockfile.
     let strongest = |hashes: &BTreeSet<Hash>| {
         ALGORITHMS.iter().rposition(|(name, _)| hashes.iter().any(|hash| hash.algorithm == *name))
     };
-    let is_weaker = after.is_empty() || strongest(&before).zip(strongest(&after)).is_some_and(|(was, is)| is < was);
+    let is_weaker = after.is_empty()
+        || (package.origins.len() > 1 && unhashed(package) > unhashed(earlier))
+        || strongest(&before).zip(strongest(&after)).is_some_and(|(was, is)| is < was);
     match before.last().filter(|_| is_weaker) {
         Some(dropped) => Bytes::Other(shown(dropped), after.last().map(shown)),
         None if has.is_subset(&had) => Bytes::Same,

@@ -3,17 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::origins::{Bytes, Sources, compare_bytes};
-use super::{Change, Found, Kind, Side, aligned, paired};
+use super::{Change, Found, Kind, Side, aligned, declarations, paired};
 use crate::graph::{Chains, Ecosystem, Package, Project};
 use crate::{items, text};
-
-/// What only a lockfile could tell.
-const LOCKED_KINDS: [Kind; 4] = [
-    Kind::PackageInstallScriptAdded,
-    Kind::PackageNativeAdded,
-    Kind::PackageSourceChanged,
-    Kind::PackageIntegrityChanged,
-];
 
 pub(super) fn compare(base: &Side<'_>, head: &Side<'_>, found: &mut Found) {
     let (none, sources) = (Project::default(), Sources::of(&base.projects));
@@ -22,7 +14,7 @@ pub(super) fn compare(base: &Side<'_>, head: &Side<'_>, found: &mut Found) {
         // What a broken lockfile held was not removed. It is `coverage.lost`.
         if new.lockfile.is_none() || new.is_locked() {
             Comparison { old: Indexed::new(old), new: Indexed::new(new), sources: &sources, found }.run();
-            compare_unlocked(old, new, found);
+            declarations::compare(old, new, found);
         }
     }
 }
@@ -149,50 +141,5 @@ impl Comparison<'_> {
             found.cannot_judge(&[Kind::PackageNativeAdded], lockfile, "native code in Python packages is not detected");
         }
         found.changes.append(&mut changes);
-    }
-}
-
-/// Without a locked version, a dependency is what its manifest asks for.
-fn compare_unlocked(old: &Project, new: &Project, found: &mut Found) {
-    fn declared(project: &Project, all: bool) -> BTreeMap<(String, &str), BTreeSet<&str>> {
-        let every =
-            project.importers.iter().flat_map(|importer| importer.dependencies.iter().map(move |one| (importer, one)));
-        let mut declared = BTreeMap::<_, BTreeSet<_>>::new();
-        for (importer, one) in if all { every.collect::<Vec<_>>() } else { project.unlocked().collect() } {
-            declared
-                .entry((project.manifest(importer, &one.name), one.name.as_str()))
-                .or_default()
-                .insert(one.specifier.as_deref().unwrap_or("*"));
-        }
-        declared
-    }
-    let (none, was, is) = (BTreeSet::new(), declared(old, true), declared(new, true));
-    for (key, _, unlocked) in aligned(&declared(old, false), &declared(new, false)) {
-        // One that became locked has been counted as a package.
-        if unlocked.is_none() && is.contains_key(key) {
-            continue;
-        }
-        let (file, name) = key;
-        for (before, after) in paired(was.get(key).unwrap_or(&none), is.get(key).unwrap_or(&none), |_| "") {
-            let kind = match (before, after) {
-                (None, _) => Kind::PackageAdded,
-                (_, None) => Kind::PackageRemoved,
-                _ => Kind::PackageChanged,
-            };
-            let chain = vec![format!("{name}@{}", after.or(before).unwrap_or_default())];
-            found
-                .changes
-                .push(Change { chain: chain.clone(), ..Change::new(kind, file.clone(), *name, before, after) });
-            let Some(specifier) = after else { continue };
-            found.cannot_judge(&LOCKED_KINDS, file, "a dependency changed that no lockfile covers");
-            let names_a_place = specifier.contains(['/', ':'])
-                && !["npm:", "workspace:", "catalog:"].iter().any(|start| specifier.starts_with(start));
-            if names_a_place {
-                found.changes.push(Change {
-                    chain,
-                    ..Change::new(Kind::PackageSourceChanged, file.clone(), *name, before, after)
-                });
-            }
-        }
     }
 }

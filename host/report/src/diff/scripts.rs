@@ -9,13 +9,18 @@ type Scripts = BTreeMap<String, String>;
 /// With `pre` or `post` too, these run as part of installing, packing or publishing.
 const EVENTS: [&str; 7] = ["dependencies", "install", "pack", "prepare", "publish", "uninstall", "version"];
 const OTHER_HOOKS: [&str; 2] = ["pnpm:devPreinstall", "prepublishOnly"];
-const RUNNERS: [&str; 9] = ["--run", "bun", "concurrently", "npm", "npm-run-all", "pnpm", "run-p", "run-s", "yarn"];
+const RUNNERS: &str = "--run bun concurrently lerna npm npm-run-all nx pnpm run-p run-s turbo yarn";
+/// Words with which a runner goes to other packages.
+const ELSEWHERE: &str = "--cwd --dir --filter --prefix --recursive --workspace --workspaces -C -F -r -w -ws cd lerna nx turbo workspace workspaces";
 
 pub(super) fn compare(base: &Side<'_>, head: &Side<'_>, found: &mut Found) {
     let none = Scripts::new();
-    for (folder, old, new) in aligned(&by_folder(base), &by_folder(head)) {
+    let (old, new) = (by_folder(base), by_folder(head));
+    let from_others: BTreeSet<&str> =
+        new.values().flat_map(|scripts| Lifecycle::of(scripts, &BTreeSet::new()).asks_of_others).collect();
+    for (folder, old, new) in aligned(&old, &new).filter(|(_, old, new)| old != new) {
         let (old, new) = (old.copied().unwrap_or(&none), new.copied().unwrap_or(&none));
-        let reached = run_by_lifecycle(new);
+        let reached = Lifecycle::of(new, &from_others).reached;
         for (name, before, after) in aligned(old, new).filter(|(_, before, after)| before != after) {
             let kind = if is_lifecycle(name) || reached.contains(name.as_str()) {
                 Kind::ScriptLifecycleChanged
@@ -44,28 +49,48 @@ fn is_lifecycle(name: &str) -> bool {
     OTHER_HOOKS.contains(&name) || events.into_iter().any(|event| EVENTS.contains(&event))
 }
 
-/// The lifecycle scripts, and those that they name to a script runner: editing `setup` is as good
-/// as editing a `postinstall` of `npm run setup`.
-fn run_by_lifecycle(scripts: &Scripts) -> BTreeSet<&str> {
-    let mut pending: Vec<&str> = scripts.keys().map(String::as_str).filter(|name| is_lifecycle(name)).collect();
-    let (mut reached, mut looked_up): (BTreeSet<&str>, _) = (pending.iter().copied().collect(), BTreeSet::new());
-    while let Some(name) = pending.pop() {
-        for command in scripts[name].split([';', '&', '|', '\n']) {
-            let words = command.split(|c: char| c.is_whitespace() || "\"'()".contains(c));
-            let arguments =
-                words.skip_while(|word| !RUNNERS.contains(word)).map(|word| word.trim_start_matches("npm:"));
-            for word in arguments.filter(|word| looked_up.insert(*word)) {
-                let start = word.split_once('*').map(|(start, _)| start);
-                let matching = start.into_iter().flat_map(|start| {
-                    scripts.range(start.to_owned()..).take_while(move |(name, _)| name.starts_with(start))
-                });
-                let named = ["", "pre", "post"]
-                    .into_iter()
-                    .filter_map(|prefix| scripts.get_key_value(&format!("{prefix}{word}")));
-                pending
-                    .extend(named.chain(matching).map(|(name, _)| name.as_str()).filter(|name| reached.insert(name)));
+/// What a package's lifecycle scripts lead to: editing `setup` is as good as editing a `postinstall`
+/// of `npm run setup`.
+#[derive(Default)]
+struct Lifecycle<'a> {
+    reached: BTreeSet<&'a str>,
+    /// The words that may name a script of any other package.
+    asks_of_others: BTreeSet<&'a str>,
+}
+
+impl<'a> Lifecycle<'a> {
+    fn of(scripts: &'a Scripts, asked_by_others: &BTreeSet<&'a str>) -> Self {
+        let own = scripts.keys().map(String::as_str).filter(|name| is_lifecycle(name));
+        let (mut lifecycle, mut looked_up) = (Self::default(), BTreeSet::new());
+        let mut pending: Vec<&str> = own.chain(asked_by_others.iter().copied()).collect();
+        while let Some(word) = pending.pop() {
+            let called = named_by(word, scripts).take_while(|_| !looked_up.contains(word));
+            for (_, script) in called.filter(|(name, _)| lifecycle.reached.insert(name)) {
+                let words = |text: &'a str| text.split(|c: char| c.is_whitespace() || "\"'()=,".contains(c));
+                let is_in = |list: &str, word: &str| list.split(' ').any(|known| known == word);
+                let commands = script
+                    .split([';', '&', '|', '\n'])
+                    .flat_map(|command| words(command).skip_while(|word| !is_in(RUNNERS, word)));
+                let arguments: Vec<&str> = commands.map(|word| word.trim_start_matches("npm:")).collect();
+                if words(script).any(|word| is_in(ELSEWHERE, word)) {
+                    lifecycle.asks_of_others.extend(&arguments);
+                }
+                pending.extend(arguments);
             }
+            looked_up.insert(word);
         }
+        lifecycle
     }
-    reached
+}
+
+/// The script of that name with its `pre` and `post`, or those that a pattern such as `build:*` fits.
+fn named_by<'a>(word: &'a str, scripts: &'a Scripts) -> impl Iterator<Item = (&'a String, &'a String)> {
+    let starts = word.split_once('*').map(|(start, _)| start).filter(|start| !start.is_empty());
+    let matching = starts
+        .into_iter()
+        .flat_map(|start| scripts.range(start.to_owned()..).take_while(move |(name, _)| name.starts_with(start)));
+    ["", "pre", "post"]
+        .into_iter()
+        .filter_map(move |prefix| scripts.get_key_value(&format!("{prefix}{word}")))
+        .chain(matching)
 }

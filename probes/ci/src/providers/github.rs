@@ -38,6 +38,8 @@ fn job(reader: &mut Reader<'_>, workflow: &Node<'_>, id: &str, definition: &Node
     }
     let container = &definition["container"];
     scope.values(container.get("image").unwrap_or(container)).iter().for_each(|image| reader.note_image(image));
+    let containers = [container].into_iter().chain(definition["services"].entries().map(|(_, service)| service));
+    reader.uses.images.extend(containers.filter_map(|one| one.get("image").unwrap_or(one).to_text()));
     let file = reader.entry.clone();
     steps(reader, &mut job, &scope, &file, &definition["steps"], 0);
     job
@@ -59,7 +61,8 @@ fn steps(reader: &mut Reader<'_>, job: &mut Job, scope: &Scope<'_>, file: &str, 
         }
         match step["uses"].as_str() {
             Some(uses) if is_local(uses) => local_action(reader, job, scope, (file, uses), step, depth),
-            Some(uses) if !uses.starts_with("docker://") => {
+            Some(uses) if uses.starts_with("docker://") => _ = reader.uses.images.insert(uses.to_owned()),
+            Some(uses) => {
                 reader.uses.actions.insert(uses.to_owned());
                 job.actions.push(uses.to_owned());
                 // An action that retries takes the step's script as an input.
@@ -67,7 +70,7 @@ fn steps(reader: &mut Reader<'_>, job: &mut Job, scope: &Scope<'_>, file: &str, 
                 job.wrapped_commands.extend(retried.map(str::to_owned));
                 note_node_setup(reader, scope, &step["with"]);
             }
-            _ => {}
+            None => {}
         }
     }
 }

@@ -86,7 +86,12 @@ fn target(entry: &Node<'_>, workspace: &Workspace<'_>) -> Result<Target, Refusal
     } else {
         (reference::source_of_request(reference).max(Source::Tarball), Some(reference.into()))
     };
-    let version = entry["version"].text().ok_or_else(|| lacks("version"))?;
+    let stated = entry["version"].text().ok_or_else(|| lacks("version"))?;
+    // Yarn fetches what the resolution names, whatever the entry claims to be.
+    let version = reference
+        .strip_prefix("npm:")
+        .filter(|fetched| fetched.split('+').next() != stated.split('+').next())
+        .unwrap_or(stated);
     Ok(package(name, version, source, origin(address.as_deref(), entry["checksum"].text(), entry.line()), false))
 }
 

@@ -164,3 +164,9 @@ fn a_name_declared_twice_resolves_by_the_range_that_yarn_locked() {
     let lock = format!("a@^1.2:\n  version \"1.2.0\"\n  resolved \"https://git.example.test/acme/a#{commit}\"\n");
     assert_eq!(packages(&locked(&manifest, "yarn.lock", &lock)), ["a@1.2.0 git direct"]);
 }
+
+#[test]
+fn a_berry_package_is_what_its_resolution_fetches() {
+    let lock = "__metadata:\n  version: 8\n\"a@npm:^1\":\n  version: 1.0.0\n  resolution: \"a@npm:1.6.6\"\n";
+    assert_eq!(packages(&locked(&json!({"dependencies": {"a": "^1"}}), "yarn.lock", lock)), ["a@1.6.6 direct"]);
+}
