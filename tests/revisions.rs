@@ -130,9 +130,9 @@ fn a_git_directory_that_leads_elsewhere_or_would_block_needs_trust() {
     scratch.run("gather --rev HEAD").exits(1, "not in a git repository");
     scratch.commit();
     scratch.run("gather --rev HEAD~5").exits(1, "`HEAD~5` is no commit");
-    scratch.git("clone -q --shared . ../shared");
-    scratch.run("gather ../shared --rev HEAD").exits(1, "alternates");
-    scratch.gather("../shared --rev HEAD --trust-repo").assert_rest_intact();
-    scratch.write(".git/commondir", "../../shared/.git").run("gather --rev HEAD").exits(1, "another git directory");
+    scratch.git("clone -q --shared . ../borrower");
+    scratch.run("gather ../borrower --rev HEAD").exits(1, "alternates");
+    scratch.gather("../borrower --rev HEAD --trust-repo").assert_rest_intact();
+    scratch.write(".git/commondir", "../../borrower/.git").run("gather --rev HEAD").exits(1, "another git directory");
     scratch.remove(".git/commondir").pipe(".git/objects/pack/pack-a.idx").run("gather --rev HEAD").exits(1, "a pipe");
 }
