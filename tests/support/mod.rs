@@ -77,7 +77,8 @@ impl Scratch {
 
     pub fn fixture(name: &str) -> Self {
         let (scratch, fixture) = (Self::empty(), project("fixtures").join(name));
-        for file in files_below(&fixture) {
+        // `make run` leaves its output in one.
+        for file in files_below(&fixture).into_iter().filter(|file| !file.starts_with(fixture.join(".codegenie"))) {
             scratch.write(file.strip_prefix(&fixture).unwrap(), fs::read(&file).unwrap());
         }
         scratch
