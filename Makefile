@@ -10,7 +10,7 @@ GUEST := wasm32-wasip2
 PROBES := $(foreach schema,$(wildcard schema/probes/*.schema.json),$(wildcard probes/$(notdir $(schema:.schema.json=))/Cargo.toml))
 export PATH := $(CURDIR)/target/tools/bin:$(PATH)
 
-.PHONY: run build install dist test bench fuel lint fence deny advisories coverage generated fuzz guest-target script-tools
+.PHONY: run build install dist test bench fuel lint fence deny advisories coverage generated fuzz guest-target script-tools test-tools
 
 run: build
 	target/release/codegenie gather "$(REPO)"
@@ -25,7 +25,7 @@ install: build
 dist: build
 	packaging/tarball target/release/codegenie target/dist
 
-test: guest-target script-tools
+test: guest-target test-tools
 	cargo test $(ALL) --no-fail-fast
 
 # REPOS is a folder of repositories to measure in place of generated ones.
@@ -58,7 +58,7 @@ advisories:
 	.ci/install cargo-deny
 	cargo deny --locked check advisories
 
-coverage: guest-target script-tools
+coverage: guest-target test-tools
 	.ci/install cargo-llvm-cov
 	rustup component add llvm-tools
 	cargo llvm-cov $(ALL) --ignore-filename-regex '/tests(/|\.rs)' --fail-under-lines 90
@@ -81,3 +81,7 @@ guest-target:
 
 script-tools:
 	@.ci/install node python3
+
+# The real programs that the tests run against, or compare with.
+test-tools: script-tools
+	@.ci/install syft osv-scanner pnpm yarn verdaccio devpi-server bwrap gh glab

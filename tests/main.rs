@@ -19,3 +19,4 @@ mod outside_probes;
 mod packaging;
 mod revisions;
 mod support;
+mod why;

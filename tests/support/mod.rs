@@ -1,6 +1,8 @@
 //! A scratch repository with a home folder beside it, and the binary run between them.
 
+pub mod image;
 mod misfit;
+pub mod registries;
 
 use std::ffi::OsStr;
 use std::fs;
@@ -47,6 +49,11 @@ pub fn assert_valid(schema: &Value, value: &Value) {
     if let Err(error) = jsonschema::validate(schema, value) {
         panic!("at {}: {error}", error.instance_path());
     }
+}
+
+/// The items of a list; none if it is missing.
+pub fn items(list: &Value) -> &[Value] {
+    list.as_array().map_or(&[], Vec::as_slice)
 }
 
 pub fn read_json(file: &Path) -> Value {
@@ -142,10 +149,18 @@ impl Scratch {
     /// `program`, in the repository, with nothing of the real user's environment but `PATH`.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        let kept = std::env::vars_os().filter(|(name, _)| name == "PATH" || name == "LLVM_PROFILE_FILE");
-        command.current_dir(&self.repo).env_clear().envs(kept).env("HOME", &self.home);
+        let path = format!("{}:{}", project("target/tools/bin").display(), std::env::var("PATH").unwrap());
+        let kept = std::env::vars_os().filter(|(name, _)| name == "LLVM_PROFILE_FILE");
+        command.current_dir(&self.repo).env_clear().envs(kept).env("PATH", path).env("HOME", &self.home);
         command.env("SOURCE_DATE_EPOCH", "0").env("CODEGENIE_NO_EXEC", "1");
         command
+    }
+
+    /// Runs a program that `make test` installs, with the words of `line`.
+    pub fn tool(&self, line: &str) -> Run {
+        let mut words = line.split(' ');
+        let mut tool = self.command(words.next().unwrap());
+        Run::of(tool.args(words).env("SYFT_CHECK_FOR_APP_UPDATE", "false").env("NO_UPDATE_NOTIFIER", "1"))
     }
 
     /// Runs git with the words of `line`, and gives what it printed.
@@ -218,7 +233,8 @@ pub struct Run {
 
 impl Run {
     pub fn of(command: &mut Command) -> Self {
-        let output = command.output().unwrap();
+        let output =
+            command.output().unwrap_or_else(|error| panic!("{command:?}: {error}; `make test` installs the tools"));
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
         Self { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
     }

@@ -47,6 +47,8 @@ pub(crate) enum Command {
     Gather(Gather),
     /// Show what changed about the build and the supply chain
     Diff(Diff),
+    /// Show where a package comes from, and so who must fix it
+    Why(Why),
     /// Inspect, install and write probes
     #[command(subcommand)]
     Probe(Probe),
@@ -166,6 +168,40 @@ pub(crate) enum DiffFormat {
     Json,
     Markdown,
     Sarif,
+}
+
+#[derive(Args)]
+pub(crate) struct Why {
+    /// NAME, NAME@VERSION, or the id of an advisory [default: every advisory]
+    #[arg(value_name = "PACKAGE|ADVISORY", required_unless_present = "advisories")]
+    pub(crate) asked: Option<String>,
+    /// The repository
+    #[arg(long, short = 'C', value_name = "PATH", default_value = ".")]
+    pub(crate) repo: PathBuf,
+    /// Use what an earlier gather wrote here, and don't scan
+    #[arg(long, value_name = "DIR", conflicts_with = "repo")]
+    pub(crate) context: Option<PathBuf>,
+    /// The image, from `syft IMAGE --scope deep-squashed -o syft-json`
+    #[arg(long, value_name = "FILE")]
+    pub(crate) sbom: Option<PathBuf>,
+    /// Likewise, the image that it was built on
+    #[arg(long, value_name = "FILE", requires = "sbom")]
+    pub(crate) base_sbom: Option<PathBuf>,
+    /// OSV records: a JSON file, a zip or a folder
+    #[arg(long, value_name = "PATH")]
+    pub(crate) advisories: Option<PathBuf>,
+    /// What to print
+    #[arg(long, value_enum, default_value_t)]
+    pub(crate) format: PlainFormat,
+    #[command(flatten)]
+    pub(crate) scan: Scan,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub(crate) enum PlainFormat {
+    #[default]
+    Summary,
+    Json,
 }
 
 #[derive(Subcommand)]

@@ -15,6 +15,10 @@ use codegenie_gather::outside::{CompileLimits, compile_stdin};
 
 use arguments::{Arguments, Command};
 
+/// A run is short and makes many small values on several threads, which the C library's allocator does slowly.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// How the process ends. Scripts rely on the numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Exit {
@@ -43,6 +47,7 @@ fn main() -> ExitCode {
     let ended = match command {
         Command::Gather(arguments) => commands::gather::run(&global, &arguments),
         Command::Diff(arguments) => commands::diff::run(&global, &arguments),
+        Command::Why(arguments) => commands::why::run(&global, &arguments),
         Command::Completions { shell } => commands::completions(shell),
         Command::Manual { dir } => commands::manual(&dir),
         Command::Probe(command) => commands::probe::run(&global, command),

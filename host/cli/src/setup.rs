@@ -3,8 +3,9 @@
 use std::any::Any;
 use std::path::Path;
 
+use codegenie_gather::output::OutputFolder;
 use codegenie_gather::outside::{Compiler, Probes};
-use codegenie_gather::{Config, Gatherer, Result, Selection};
+use codegenie_gather::{Config, Facts, Gatherer, Result, Selection, Treatment};
 use codegenie_repo::Root;
 
 use crate::arguments::{COMPILE, Global, Scan};
@@ -17,17 +18,36 @@ fn announce(file: &Path) -> Box<dyn Any> {
     Box::new(terminal::spinner(&format!("Compiling {}, which is needed only once", file.display())))
 }
 
+/// The folders that may have no say in the settings.
+pub(crate) fn untrusted<'a>(scan: &Scan, roots: &'a [Root]) -> &'a [Root] {
+    if scan.trust_repo { &[] } else { roots }
+}
+
 /// The user's file, then the environment and the flags, which clap has already merged.
-pub(crate) fn gatherer(global: &Global, scan: &Scan, roots: &[Root]) -> Result<Gatherer> {
-    let untrusted = if scan.trust_repo { &[] } else { roots };
-    let mut config = Config::load(global.config.as_deref(), untrusted)?;
+pub(crate) fn config(global: &Global, scan: &Scan, roots: &[Root]) -> Result<Config> {
+    let mut config = Config::load(global.config.as_deref(), untrusted(scan, roots))?;
     config.cache &= !scan.no_cache;
     config.exec &= !scan.no_exec;
     config.cache_dir = scan.cache_dir.clone().or(config.cache_dir);
     config.jobs = scan.jobs.or(config.jobs);
     config.exclude.extend(scan.exclude.iter().cloned());
 
+    Ok(config)
+}
+
+pub(crate) fn gatherer(global: &Global, scan: &Scan, roots: &[Root]) -> Result<Gatherer> {
+    let config = config(global, scan, roots)?;
     let mut probes = Probes::from(codegenie_builtins::probes()?);
-    probes.add_outside(&scan.probe, &scan.skip, &config, COMPILER, untrusted)?;
+    probes.add_outside(&scan.probe, &scan.skip, &config, COMPILER, untrusted(scan, roots))?;
     Gatherer::new(probes, &Selection { only: scan.only.clone(), skip: scan.skip.clone() }, config)
+}
+
+/// What an earlier gather wrote into `context`, or else what one finds in `repo` now, with nothing written there.
+pub(crate) fn facts(global: &Global, scan: &Scan, repo: &Path, context: Option<&Path>) -> Result<Facts> {
+    if let Some(folder) = context {
+        return OutputFolder::open(folder)?.facts();
+    }
+    let root = Root::open(repo)?;
+    let gatherer = gatherer(global, scan, std::slice::from_ref(&root))?;
+    Ok(Facts::from(&gatherer.gather(root, &Treatment { trusted: scan.trust_repo, ..Treatment::default() })?))
 }

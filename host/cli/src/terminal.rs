@@ -74,6 +74,13 @@ pub(crate) fn report_error(error: &Error) {
     print_to_stderr(&format!("{ERROR}error:{ERROR:#} {}\n{hint}", printable(&error.message)));
 }
 
+pub(crate) fn warn(message: &str) {
+    if logging::is_json() {
+        return tracing::warn!(event = "warning", message);
+    }
+    print_to_stderr(&format!("{WARNING}warning:{WARNING:#} {}\n", printable(message)));
+}
+
 /// A diagnostic as one line, and a second if there is a way out to suggest.
 pub(crate) fn diagnostic_lines(diagnostic: &Diagnostic) -> String {
     let (style, severity) = match diagnostic.severity {

@@ -197,6 +197,7 @@ fn is_entry(name: &str) -> bool {
     is_hex(name, 64) || name.starts_with(TEMPORARY_PREFIX)
 }
 
-pub(crate) fn create_private(folder: &Path) -> io::Result<()> {
+/// Makes a folder, and any above it, for the user alone.
+pub fn create_private(folder: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(folder)
 }

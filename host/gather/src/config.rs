@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::{Path, PathBuf};
 
 use codegenie_repo::Root;
@@ -39,6 +39,38 @@ pub struct Config {
     pub catalogs: BTreeMap<String, Vec<Value>>,
     /// Settings by probe.
     pub probes: BTreeMap<String, ProbeConfig>,
+    /// Settings for `research`. They are here so that a build without it reads the same file.
+    pub research: ResearchConfig,
+    /// Likewise for `implement`.
+    pub implement: ImplementConfig,
+}
+
+/// Where `research` asks.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ResearchConfig {
+    /// The default npm registry.
+    pub npm_registry: Option<String>,
+    /// The registries of npm scopes, by `@scope`.
+    pub npm_scopes: BTreeMap<String, String>,
+    /// The Python index.
+    pub pypi_index: Option<String>,
+    /// GitHub's REST API.
+    pub github_api: Option<String>,
+    /// Whether publishers' links to documentation are fetched, to see if they are there.
+    pub check_links: bool,
+    /// How long one request may take.
+    pub timeout_seconds: Option<NonZeroU64>,
+}
+
+/// What `implement` lets into its sandbox.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ImplementConfig {
+    /// More files and folders that commands may read, such as a toolchain.
+    pub readable: Vec<PathBuf>,
+    /// The names of more variables that commands get.
+    pub environment: Vec<String>,
 }
 
 /// The user's settings for one probe.
@@ -69,6 +101,8 @@ impl Default for Config {
             compile_limits: CompileLimits::default(),
             catalogs: BTreeMap::new(),
             probes: BTreeMap::new(),
+            research: ResearchConfig::default(),
+            implement: ImplementConfig::default(),
         }
     }
 }
@@ -91,6 +125,7 @@ impl Config {
             serde_yaml::from_str::<Option<Self>>(&text).map_err(|error| invalid(path, &error))?.unwrap_or_default();
         config.cache_dir = config.cache_dir.map(|folder| beside(path, &folder));
         config.probes.values_mut().for_each(|own| own.file = own.file.take().map(|file| beside(path, &file)));
+        config.implement.readable.iter_mut().for_each(|readable| *readable = beside(path, readable));
         Ok(config)
     }
 
@@ -108,6 +143,11 @@ impl Config {
     /// The folder of the result cache, if there is anywhere for one.
     pub fn cache_folder(&self) -> Option<PathBuf> {
         self.cache_dir.clone().or_else(|| user_folder(|folders| folders.cache_dir()))
+    }
+
+    /// The folder for work that is under way, if the user has a home.
+    pub fn state_folder() -> Option<PathBuf> {
+        user_folder(|folders| folders.state_dir().unwrap_or_else(|| folders.data_dir()))
     }
 }
 
@@ -137,7 +177,7 @@ pub(crate) fn user_folder(kind: impl Fn(&etcetera::base_strategy::Xdg) -> PathBu
 }
 
 /// Refuses to rely on `path` if a repository that isn't trusted could have put something there.
-pub(crate) fn refuse_inside(untrusted: &[Root], path: &Path, what: &str) -> Result<()> {
+pub fn refuse_inside(untrusted: &[Root], path: &Path, what: &str) -> Result<()> {
     if untrusted.iter().any(|root| root.controls(path)) {
         let error = Error::usage(format!("{what} `{}` lies inside the scanned repository", path.display()));
         return Err(error.hint("keep it elsewhere, or pass `--trust-repo` if the repository is your own"));

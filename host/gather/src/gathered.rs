@@ -92,7 +92,7 @@ impl Gathered {
 }
 
 /// The time that `SOURCE_DATE_EPOCH` fixes, if it is set.
-pub(crate) fn fixed_time() -> Result<Option<Timestamp>> {
+pub fn fixed_time() -> Result<Option<Timestamp>> {
     let Some(written) = std::env::var_os("SOURCE_DATE_EPOCH").filter(|written| !written.is_empty()) else {
         return Ok(None);
     };

@@ -38,19 +38,20 @@ use std::sync::Arc;
 
 use codegenie_repo::{Globs, Repo, Revision, Root};
 
-pub use cache::{Cache, Tally, UNUSED_DAYS};
-pub use config::{Config, ProbeConfig};
+pub use cache::{Cache, Tally, UNUSED_DAYS, create_private};
+pub use config::{Config, ImplementConfig, ProbeConfig, ResearchConfig, refuse_inside};
 pub use document::{Confidence, Diagnostic, Document, ProbeStatus, RepoIdentity, SCHEMA_VERSION, Severity, Status};
 pub use error::{Error, ErrorKind, Result};
 pub use facts::Facts;
-pub use gathered::Gathered;
+pub use gathered::{Gathered, fixed_time};
 pub use grants::withheld_reads;
 pub use manifest::{LimitChanges, Manifest};
-pub use names::{DiagnosticId, Digest, ProbeName};
+pub use names::{DiagnosticId, Digest, ProbeName, sha256};
 pub use plan::Selection;
 pub use probe::Probe;
 pub use published_schema::document_schema;
 pub use run::ProbeRun;
+pub use sanitize::Redactor;
 
 use answers::Sources;
 use catalogs::Catalogs;

@@ -12,85 +12,171 @@ use crate::{items, text};
 /// A longer chain is cut at its start.
 const MAX_CHAIN: usize = 100;
 
+/// Whose packages a project has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Ecosystem {
+pub enum Ecosystem {
+    /// Node's, whichever manager installs them.
     #[default]
     Npm,
+    /// Python's.
     Pypi,
 }
 
+/// A folder with a manifest, its members, and what its lockfile lists.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
-pub(crate) struct Project {
-    pub(crate) path: String,
-    pub(crate) lockfile: Option<String>,
-    pub(crate) importers: Vec<Importer>,
-    pub(crate) packages: Vec<Package>,
-    pub(crate) local_folders: Vec<LocalFolder>,
+pub struct Project {
+    /// Its folder.
+    pub path: String,
+    /// The name of the lockfile that the packages come from.
+    pub lockfile: Option<String>,
+    /// It and its members.
+    pub importers: Vec<Importer>,
+    /// One for each `name@version`.
+    pub packages: Vec<Package>,
+    /// Local dependencies that are no members.
+    pub local_folders: Vec<LocalFolder>,
+    /// Whose packages they are.
     #[serde(skip)]
-    pub(crate) ecosystem: Ecosystem,
+    pub ecosystem: Ecosystem,
     /// Its entry in the slice.
     #[serde(skip)]
-    pub(crate) summary: Value,
+    pub summary: Value,
     /// By name and specifier, the files that declare a Python dependency.
     #[serde(skip)]
     declaring_files: HashMap<(String, Option<String>), String>,
 }
 
+/// A project or a member.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
-pub(crate) struct Importer {
-    pub(crate) path: String,
-    pub(crate) name: Option<String>,
-    pub(crate) scripts: BTreeMap<String, String>,
-    pub(crate) dependencies: Vec<Dependency>,
+pub struct Importer {
+    /// Its folder.
+    pub path: String,
+    /// Its name.
+    pub name: Option<String>,
+    /// Its scripts, by name.
+    pub scripts: BTreeMap<String, String>,
+    /// What it declares.
+    pub dependencies: Vec<Dependency>,
 }
 
+/// One line of a manifest.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
-pub(crate) struct Dependency {
-    pub(crate) name: String,
-    pub(crate) specifier: Option<String>,
+pub struct Dependency {
+    /// Its name there, which may be an alias.
+    pub name: String,
+    /// What it asks for.
+    pub specifier: Option<String>,
+    /// `runtime`, `dev`, `optional` or `peer`.
     #[serde(rename = "type")]
-    pub(crate) kind: String,
-    pub(crate) resolved: Option<String>,
-    pub(crate) local: Option<String>,
+    pub kind: String,
+    /// The `name@version` that the lockfile gives it.
+    pub resolved: Option<String>,
+    /// Its folder, where it is one.
+    pub local: Option<String>,
 }
 
+/// What a lockfile lists.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
-pub(crate) struct Package {
-    pub(crate) name: String,
-    pub(crate) version: String,
-    pub(crate) source: String,
-    pub(crate) dev: bool,
-    pub(crate) origins: Vec<Origin>,
-    pub(crate) dependencies: Vec<String>,
+pub struct Package {
+    /// Its real name.
+    pub name: String,
+    /// Its version, or else its reference.
+    pub version: String,
+    /// `registry`, `tarball` or `git`.
+    pub source: String,
+    /// Whether only development needs it.
+    pub dev: bool,
+    /// Where it is fetched from.
+    pub origins: Vec<Origin>,
+    /// The `name@version` of what is installed for it.
+    pub dependencies: Vec<String>,
 }
 
+/// An address and hash under which a lockfile lists a package.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
-pub(crate) struct Origin {
-    pub(crate) resolved: Option<String>,
-    pub(crate) integrity: Option<String>,
-    pub(crate) line: Option<u32>,
+pub struct Origin {
+    /// The address.
+    pub resolved: Option<String>,
+    /// The hash.
+    pub integrity: Option<String>,
+    /// The line of the lockfile.
+    pub line: Option<u32>,
 }
 
+/// A local dependency that is no member.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
-pub(crate) struct LocalFolder {
-    pub(crate) path: String,
-    pub(crate) dependencies: Vec<String>,
+pub struct LocalFolder {
+    /// The folder.
+    pub path: String,
+    /// The `name@version` of what is installed for it.
+    pub dependencies: Vec<String>,
+}
+
+impl Ecosystem {
+    /// The probe that reads its projects.
+    pub fn probe(self) -> &'static str {
+        match self {
+            Self::Npm => "node_manifest",
+            Self::Pypi => "python_manifest",
+        }
+    }
+
+    /// The usual name of a project's manifest.
+    pub fn manifest_name(self) -> &'static str {
+        match self {
+            Self::Npm => "package.json",
+            Self::Pypi => "pyproject.toml",
+        }
+    }
+
+    /// `name` as its registry compares it. For Python, that is PEP 503.
+    pub fn normalised(self, name: &str) -> String {
+        match self {
+            Self::Npm => name.to_owned(),
+            Self::Pypi => {
+                name.split(['-', '_', '.']).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("-").to_lowercase()
+            }
+        }
+    }
+}
+
+/// Splits `name@version`. The name may start with the `@` of a scope, and a reference may hold more.
+pub fn split_id(id: &str) -> (&str, Option<&str>) {
+    let at = id.match_indices('@').map(|(at, _)| at).find(|at| *at > 0);
+    at.map_or((id, None), |at| (&id[..at], Some(&id[at + 1..])))
+}
+
+impl Dependency {
+    /// The name and specifier behind an `npm:` alias, else as written.
+    pub fn unaliased(&self) -> (&str, Option<&str>) {
+        let Some(rest) = self.specifier.as_deref().and_then(|specifier| specifier.strip_prefix("npm:")) else {
+            return (&self.name, self.specifier.as_deref());
+        };
+        match split_id(rest) {
+            // Yarn also writes a plain range after `npm:`.
+            (range, None) if range.starts_with(|first: char| first.is_ascii_digit() || "^~<>=*".contains(first)) => {
+                (&self.name, Some(range))
+            }
+            alias => alias,
+        }
+    }
 }
 
 /// Every project of both ecosystems.
-pub(crate) fn projects(facts: &Facts) -> Result<Vec<Project>> {
+pub fn projects(facts: &Facts) -> Result<Vec<Project>> {
     #[derive(Deserialize)]
     struct Graphs {
         projects: Vec<Project>,
     }
     let mut projects = Vec::new();
-    for (probe, ecosystem) in [("node_manifest", Ecosystem::Npm), ("python_manifest", Ecosystem::Pypi)] {
+    for ecosystem in [Ecosystem::Npm, Ecosystem::Pypi] {
+        let probe = ecosystem.probe();
         let Some(raw) = facts.raw.get(probe) else { continue };
         let graphs: Graphs = serde_json::from_str(raw)
             .map_err(|error| Error::failed(format!("`raw/{probe}.json` is not a package graph: {error}")))?;
@@ -121,7 +207,8 @@ pub(crate) fn projects(facts: &Facts) -> Result<Vec<Project>> {
 }
 
 impl Package {
-    pub(crate) fn id(&self) -> String {
+    /// `name@version`
+    pub fn id(&self) -> String {
         format!("{}@{}", self.name, self.version)
     }
 
@@ -131,26 +218,27 @@ impl Package {
 }
 
 impl Project {
-    pub(crate) fn lockfile_path(&self) -> Option<String> {
+    /// The path of the lockfile that the packages come from.
+    pub fn lockfile_path(&self) -> Option<String> {
         self.lockfile.as_ref().map(|name| path::join(&self.path, name))
     }
 
     /// Whether it has a lockfile that could be read.
-    pub(crate) fn is_locked(&self) -> bool {
+    pub fn is_locked(&self) -> bool {
         self.summary["lockfile"]["package_count"].is_u64()
     }
 
     /// The file in which an importer declares a dependency.
-    pub(crate) fn manifest(&self, importer: &Importer, dependency: &Dependency) -> String {
-        let own = if self.ecosystem == Ecosystem::Npm { "package.json" } else { "pyproject.toml" };
+    pub fn manifest(&self, importer: &Importer, dependency: &Dependency) -> String {
         self.declaring_files
             .get(&(dependency.name.clone(), dependency.specifier.clone()))
             .filter(|_| importer.path == self.path)
             .cloned()
-            .unwrap_or_else(|| path::join(&importer.path, own))
+            .unwrap_or_else(|| path::join(&importer.path, self.ecosystem.manifest_name()))
     }
 
-    pub(crate) fn declared(&self) -> impl Iterator<Item = (&Importer, &Dependency)> {
+    /// Every dependency of every importer.
+    pub fn declared(&self) -> impl Iterator<Item = (&Importer, &Dependency)> {
         self.importers.iter().flat_map(|importer| importer.dependencies.iter().map(move |one| (importer, one)))
     }
 

@@ -5,25 +5,26 @@
 pub mod brief;
 pub mod cyclonedx;
 pub mod diff;
-mod graph;
+pub mod graph;
 pub mod highlights;
 mod integrity;
-mod markdown;
+pub mod markdown;
 pub mod numbers;
 pub mod sarif;
 
 use serde_json::Value;
 
 /// The items of what should be a list.
-fn items(value: &Value) -> &[Value] {
+pub fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
 /// What should be a string.
-fn text(value: &Value) -> &str {
+pub fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 
-fn pretty(value: &impl serde::Serialize) -> String {
+/// Indented JSON that is safe to print.
+pub fn pretty(value: &impl serde::Serialize) -> String {
     codegenie_gather::output::printable_json(&(serde_json::to_string_pretty(value).unwrap_or_default() + "\n"))
 }

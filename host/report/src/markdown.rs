@@ -5,7 +5,7 @@ use codegenie_gather::output::printable;
 const MAX_CHARACTERS: usize = 300;
 
 /// `text` as a code span, the one place where no link, tag or mention is recognised.
-pub(crate) fn code(text: &str) -> String {
+pub fn code(text: &str) -> String {
     let cut = if text.chars().nth(MAX_CHARACTERS).is_some() { "…" } else { "" };
     let text = printable(&format!("{text:.MAX_CHARACTERS$}{cut}"));
     let fence = "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0) + 1);
@@ -14,12 +14,12 @@ pub(crate) fn code(text: &str) -> String {
 }
 
 /// `path:line`, as code.
-pub(crate) fn place(path: Option<&str>, line: Option<u32>) -> String {
+pub fn place(path: Option<&str>, line: Option<u32>) -> String {
     code(&format!("{}{}", path.unwrap_or("."), line.map_or(String::new(), |line| format!(":{line}"))))
 }
 
 /// A list of at most `limit` items. Lists, since a table would end a cell at a `|` even in code.
-pub(crate) fn list(items: impl ExactSizeIterator<Item = String>, limit: usize) -> String {
+pub fn list(items: impl ExactSizeIterator<Item = String>, limit: usize) -> String {
     let more = items.len().checked_sub(limit + 1).map(|more| format!("and {} more", more + 1));
     items.take(limit).chain(more).map(|item| format!("- {item}\n")).collect()
 }

@@ -46,12 +46,17 @@ pub fn gather_in<P: Probe>(repo: &MemoryRepo) -> Gathered {
     gathered
 }
 
-/// Asserts that `schema/probes/<name>.schema.json` is the strict schema of `T`, whose doc comments
-/// are its descriptions. With `CODEGENIE_UPDATE` set, writes it instead.
+/// [`assert_schema_at`] for `schema/probes/<name>.schema.json`.
 pub fn assert_schema<T: JsonSchema>(name: &str) {
+    assert_schema_at::<T>(&format!("probes/{name}"));
+}
+
+/// Asserts that `schema/<name>.schema.json` is the strict schema of `T`, whose doc comments are its
+/// descriptions. With `CODEGENIE_UPDATE` set, writes it instead.
+pub fn assert_schema_at<T: JsonSchema>(name: &str) {
     let settings = SchemaSettings::draft2020_12().for_serialize().with_transform(RecursiveTransform(strict));
     let text = format!("{:#}\n", settings.into_generator().into_root_schema_for::<T>().as_value());
-    let path = workspace().join(format!("schema/probes/{name}.schema.json"));
+    let path = workspace().join(format!("schema/{name}.schema.json"));
     if std::env::var_os("CODEGENIE_UPDATE").is_some() {
         fs::write(&path, &text).expect("the schema folder is writable");
     }

@@ -6,6 +6,7 @@ pub(crate) mod cache;
 pub(crate) mod diff;
 pub(crate) mod gather;
 pub(crate) mod probe;
+pub(crate) mod why;
 
 use std::path::Path;
 

@@ -120,7 +120,7 @@ pub(super) fn read(dir: &Dir, name: &str, max_bytes: u64) -> io::Result<Vec<u8>>
     Ok(bytes)
 }
 
-fn ambient(path: &Path) -> io::Result<Dir> {
+pub(super) fn ambient(path: &Path) -> io::Result<Dir> {
     Dir::open_ambient_dir(path, cap_std::ambient_authority())
 }
 
@@ -135,7 +135,7 @@ pub(super) fn subfolder(parent: &Dir, name: &str) -> io::Result<Dir> {
     }
 }
 
-fn not_a_folder() -> io::Error {
+pub(super) fn not_a_folder() -> io::Error {
     io::Error::new(io::ErrorKind::NotADirectory, "a symbolic link or a file stands where a folder belongs")
 }
 

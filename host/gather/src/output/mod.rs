@@ -1,12 +1,14 @@
 //! The output folder: the document, the raw artifacts and the audit records.
 
 pub mod audit;
+mod beside;
 mod folder;
 mod read;
 mod text;
 mod write;
 pub(crate) mod yaml;
 
+pub use beside::OutputFile;
 pub use folder::OutputFolder;
 pub use text::{printable, printable_json};
 

@@ -1,6 +1,7 @@
 //! Takes secrets and this machine's paths out of whatever is stored or shown, and nothing else.
 
 mod json;
+mod redactor;
 mod shapes;
 #[cfg(test)]
 mod tests;
@@ -10,6 +11,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use redactor::Redactor;
 pub(crate) use shapes::Shapes;
 
 use crate::Diagnostic;

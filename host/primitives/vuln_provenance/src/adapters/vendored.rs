@@ -1,0 +1,47 @@
+//! Copies that the app's layers hold, and that no lockfile accounts for.
+
+use super::{Ecosystem, runtime};
+use crate::evidence::Evidence;
+use crate::image::{Image, Side};
+use crate::provenance::{AppVendored, Confidence, Provenance};
+use crate::sbom::Artifact;
+use crate::subject::Subject;
+
+/// Each copy that is neither a system package's nor the runtime's.
+pub(super) fn loose_copies<'e, 'a>(
+    evidence: &'e Evidence<'a>,
+    ecosystem: Ecosystem,
+    subject: &'e Subject,
+) -> impl Iterator<Item = (&'e Image<'a>, &'a Artifact)> {
+    evidence.copies(subject).filter(move |(image, copy)| {
+        subject.family == ecosystem.family()
+            && image.system_package(copy).is_none()
+            && !runtime::bundles(ecosystem, copy)
+    })
+}
+
+pub(super) fn attribute(evidence: &Evidence<'_>, ecosystem: Ecosystem, subject: &Subject) -> Vec<Provenance> {
+    let answers = loose_copies(evidence, ecosystem, subject).filter_map(|(image, copy)| {
+        let is_explained = evidence.is_declared(subject) || evidence.is_own(subject);
+        let mut notes = match image.arrival(copy) {
+            // A scan of the app's folder only says again what its lockfile does.
+            Err(_) if is_explained && image.is_folder() => return None,
+            Err(unknown) => return Some(*unknown),
+            Ok(arrival) if is_explained || arrival.side == Side::Base => return None,
+            Ok(arrival) => arrival.doubts,
+        };
+        let mut apps = evidence.apps.iter().filter(|app| app.family == subject.family);
+        if apps.any(|app| !app.project.is_locked() && app.project.declared().next().is_some()) {
+            notes.push(
+                "a project has no lockfile that can be read, so one of its dependencies may bring it in".to_owned(),
+            );
+        }
+        Some(Provenance::AppVendored(AppVendored {
+            vendored_path: copy.path().to_owned(),
+            package: subject.to_string(),
+            confidence: Confidence::unless(&notes),
+            notes,
+        }))
+    });
+    answers.collect()
+}

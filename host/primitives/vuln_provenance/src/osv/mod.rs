@@ -1,0 +1,111 @@
+//! Says which OSV records affect a package.
+
+mod ecosystem;
+mod files;
+mod record;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use codegenie_gather::Result;
+
+use crate::evidence::Evidence;
+use crate::subject::{Family, Subject};
+use record::{Record, Verdict};
+
+/// The records that could concern one repository and image.
+#[derive(Debug, Default)]
+pub struct Advisories {
+    pub(crate) path: PathBuf,
+    /// Why each file that was passed over could not be used.
+    pub(crate) skipped: Vec<String>,
+    /// How many records were read, kept or not.
+    count: usize,
+    records: Vec<Record>,
+    /// By [`key`], the records that name a package.
+    by_name: HashMap<String, BTreeSet<usize>>,
+}
+
+pub(crate) struct Match {
+    pub(crate) id: String,
+    pub(crate) aliases: Vec<String>,
+    pub(crate) fixed_in: Option<String>,
+}
+
+/// The loosest spelling of a name, which only narrows the search.
+fn key(name: &str) -> String {
+    Family::Pypi.normalised(name)
+}
+
+impl Advisories {
+    /// Reads a file, a zip or a folder of them. A whole database is large, so it keeps only the records
+    /// that are called `asked`, or that name it or a package in `evidence`.
+    pub fn read(path: &Path, evidence: &Evidence<'_>, asked: Option<&str>) -> Result<Self> {
+        let sources =
+            evidence.image.iter().flat_map(|image| image.copies.values().flatten()).map(|copy| copy.source().0);
+        let names: HashSet<String> =
+            evidence.subjects.iter().map(|one| one.name.as_str()).chain(sources).map(key).collect();
+        let (mut newest, mut count): (BTreeMap<String, Record>, _) = (BTreeMap::new(), 0);
+        let skipped = files::read(path, &mut |record| {
+            count += 1;
+            // A withdrawal may no longer name the package, and must still replace an older copy.
+            let is_wanted = record.withdrawn.is_some()
+                || asked.is_some_and(|id| record.is_called(id))
+                || record.affected.iter().any(|one| names.contains(&key(&one.package.name)));
+            if is_wanted && newest.get(&record.id).is_none_or(|old| old.modified < record.modified) {
+                newest.insert(record.id.clone(), record);
+            }
+        })?;
+        let mut advisories =
+            Self { path: path.to_owned(), skipped, count, records: newest.into_values().collect(), ..Self::default() };
+        for (index, record) in advisories.records.iter().enumerate().filter(|(_, record)| record.withdrawn.is_none()) {
+            for affected in &record.affected {
+                advisories.by_name.entry(key(&affected.package.name)).or_default().insert(index);
+            }
+        }
+        Ok(advisories)
+    }
+
+    pub(crate) fn knows(&self, id: &str) -> bool {
+        self.records.iter().any(|record| record.is_called(id))
+    }
+
+    /// A warning for each withdrawn record called `id`. If none has that name, how many were read.
+    pub(crate) fn require(&self, id: &str) -> std::result::Result<Vec<String>, usize> {
+        let withdrawn = self.records.iter().filter(|record| record.is_called(id) && record.withdrawn.is_some());
+        if self.knows(id) {
+            Ok(withdrawn.map(|record| format!("{} was withdrawn", record.id)).collect())
+        } else {
+            Err(self.count)
+        }
+    }
+
+    /// The records that affect `subject`, of those called `id`. What can't be decided goes into `unjudged`.
+    pub(crate) fn affecting(
+        &self,
+        evidence: &Evidence<'_>,
+        subject: &Subject,
+        id: Option<&str>,
+        unjudged: &mut BTreeSet<String>,
+    ) -> Vec<Match> {
+        let Some(listing) = ecosystem::Listing::of(evidence, subject, unjudged) else { return Vec::new() };
+        let named = listing.names.iter().filter_map(|name| self.by_name.get(&key(name))).flatten();
+        let records = named.collect::<BTreeSet<_>>().into_iter().map(|&index| &self.records[index]);
+        let matches = records.filter(|record| id.is_none_or(|id| record.is_called(id))).filter_map(|record| {
+            let entries = record.affected.iter().filter(|affected| listing.is(&affected.package));
+            match entries.map(|affected| affected.judge(&subject.family, listing.version)).max()? {
+                Verdict::Clear => None,
+                Verdict::Unjudged(cause) => {
+                    unjudged.insert(format!("`{subject}` can't be judged against {}: {cause}", record.id));
+                    None
+                }
+                Verdict::Affected { fixed_in } => Some(Match {
+                    id: record.id.clone(),
+                    aliases: record.other_ids().cloned().collect::<BTreeSet<_>>().into_iter().collect(),
+                    fixed_in,
+                }),
+            }
+        });
+        matches.collect()
+    }
+}

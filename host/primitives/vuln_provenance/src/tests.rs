@@ -1,0 +1,67 @@
+//! Graphs that no package manager would write. The tests of the binary have the real ones.
+
+use codegenie_gather::Facts;
+use serde_json::{Value, json};
+
+use crate::{Evidence, Provenance, looks_like_advisory, why};
+
+/// A project whose packages `p0@1`, `p1@1`… depend on those at these places.
+fn ask(edges: Vec<Vec<usize>>, direct: impl Iterator<Item = usize>, target: usize) -> Provenance {
+    let id = |place: &usize| format!("p{place}@1");
+    let packages = edges.iter().enumerate().map(|(place, edges)| {
+        json!({"name": format!("p{place}"), "version": "1", "dependencies": edges.iter().map(id).collect::<Value>()})
+    });
+    let declared: Value = direct.map(|place| json!({"name": "x", "type": "runtime", "resolved": id(&place)})).collect();
+    let project = json!({
+        "path": ".", "lockfile": "yarn.lock", "packages": packages.collect::<Value>(),
+        "importers": [{"path": ".", "dependencies": declared}],
+    });
+    let document = json!({
+        "schema_version": "1.0.0", "generated_at": "", "repo": {"root": "shop"},
+        "probes": {}, "probe_status": {}, "diagnostics": [],
+    });
+    let raw = [("node_manifest".to_owned(), json!({"projects": [project]}).to_string())];
+    let facts = Facts { document: serde_json::from_value(document).unwrap(), raw: raw.into() };
+    let answers = why(&Evidence::new(&facts, None, None).unwrap(), Some(&id(&target)), None).unwrap();
+    answers.results[0].provenance.clone()
+}
+
+#[test]
+fn a_cycle_ends_and_each_direct_dependency_gets_its_shortest_chain() {
+    let edges = vec![vec![1], vec![0, 2], vec![1, 3], vec![2, 3], vec![3, 2]];
+    let Provenance::AppTransitive(found) = ask(edges, [0, 4].into_iter(), 3) else { panic!() };
+    assert_eq!(found.chain, ["p4@1", "p3@1"]);
+    assert_eq!(found.other_chains, [["p0@1", "p1@1", "p2@1", "p3@1"]]);
+}
+
+#[test]
+fn a_chain_of_50_000_packages_is_whole_and_the_others_are_capped() {
+    const COUNT: usize = 50_000;
+    let edges: Vec<_> = (0..COUNT).map(|place| vec![(place + 1) % COUNT]).collect();
+    let Provenance::AppTransitive(found) = ask(edges.clone(), 0..1, COUNT - 1) else { panic!() };
+    assert_eq!(found.chain.len(), COUNT);
+
+    let Provenance::AppDirect(found) = ask(edges, 0..COUNT, COUNT - 1) else { panic!() };
+    assert_eq!(
+        (found.other_chains.len(), &found.notes[..]),
+        (445, &["49554 longer chains are left out".to_owned()][..])
+    );
+}
+
+#[test]
+fn a_package_that_nothing_leads_to_names_the_lockfile() {
+    let Provenance::AppTransitive(found) = ask(vec![vec![], vec![]], 0..1, 1) else { panic!() };
+    assert_eq!((found.manifest_path.as_str(), found.confidence), ("yarn.lock", crate::Confidence::Degraded));
+}
+
+#[test]
+fn an_advisory_id_is_told_from_a_package() {
+    for id in
+        ["CVE-2021-23337", "cve-2021-23337", "GHSA-35jh-r3h4-6jhm", "DSA-5587-1", "RHSA-2024:1234", "DEBIAN-CVE-2024-1"]
+    {
+        assert!(looks_like_advisory(id), "{id}");
+    }
+    for name in ["lodash", "PyQt5-sip", "SQLAlchemy-Utils", "es-2015", "CVE", "RSA-tools", "X-2020@1"] {
+        assert!(!looks_like_advisory(name), "{name}");
+    }
+}
