@@ -32,6 +32,7 @@ test: guest-target test-tools
 bench: guest-target script-tools
 	cargo build $(ALL) --bins --examples
 	python3 -B bench/run.py target/release/codegenie target/release/examples/native $(REPOS)
+	python3 -B bench/research.py target/release/codegenie
 
 fuel: build script-tools
 	python3 -B bench/fuel.py target/release/codegenie
@@ -84,4 +85,4 @@ script-tools:
 
 # The real programs that the tests run against, or compare with.
 test-tools: script-tools
-	@.ci/install syft osv-scanner pnpm yarn verdaccio devpi-server bwrap gh glab
+	@.ci/install syft osv-scanner pnpm yarn verdaccio devpi-server curl gh glab $(if $(filter Linux,$(shell uname)),bwrap strace)

@@ -17,6 +17,8 @@ mod interruptions;
 mod output;
 mod outside_probes;
 mod packaging;
+#[cfg(feature = "research")]
+mod research;
 mod revisions;
 mod support;
 mod why;

@@ -3,6 +3,7 @@
 pub mod image;
 mod misfit;
 pub mod registries;
+pub mod server;
 
 use std::ffi::OsStr;
 use std::fs;

@@ -48,6 +48,12 @@ impl Registry {
         scratch.write("../home/.yarnrc", format!("registry \"{url}/\"\ndisable-self-update-check true\n"));
         registry
     }
+
+    /// Its user `root` has no password.
+    pub fn devpi(scratch: &Scratch) -> Self {
+        scratch.tool("devpi-init --serverdir ../devpi --no-root-pypi").succeeds();
+        Self::start(scratch, "devpi-server --serverdir ../devpi --offline-mode --host 127.0.0.1 --port PORT")
+    }
 }
 
 impl Drop for Registry {

@@ -49,6 +49,9 @@ pub(crate) enum Command {
     Diff(Diff),
     /// Show where a package comes from, and so who must fix it
     Why(Why),
+    /// Collect what registries know about each dependency
+    #[cfg(feature = "research")]
+    Research(crate::commands::research::Arguments),
     /// Inspect, install and write probes
     #[command(subcommand)]
     Probe(Probe),
@@ -117,7 +120,7 @@ pub(crate) struct Scan {
     /// Keep the result cache here, not in ~/.cache/codegenie
     #[arg(long, value_name = "DIR", env = "CODEGENIE_CACHE_DIR")]
     pub(crate) cache_dir: Option<PathBuf>,
-    /// Don't run `node --version`
+    /// Don't run `node --version`, or ask npm and pip for their settings
     #[arg(long, env = "CODEGENIE_NO_EXEC", value_parser = BoolishValueParser::new())]
     pub(crate) no_exec: bool,
     /// The repository is your own, so the cache, configuration and probes may lie in it, and git may use alternates

@@ -48,6 +48,8 @@ fn main() -> ExitCode {
         Command::Gather(arguments) => commands::gather::run(&global, &arguments),
         Command::Diff(arguments) => commands::diff::run(&global, &arguments),
         Command::Why(arguments) => commands::why::run(&global, &arguments),
+        #[cfg(feature = "research")]
+        Command::Research(arguments) => commands::research::run(&global, &arguments),
         Command::Completions { shell } => commands::completions(shell),
         Command::Manual { dir } => commands::manual(&dir),
         Command::Probe(command) => commands::probe::run(&global, command),

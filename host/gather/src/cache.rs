@@ -18,7 +18,8 @@ use crate::sanitize::Sanitized;
 
 const HOST_BUILD: &str = env!("CODEGENIE_HOST_BUILD");
 const KEPT_PER_SLOT: usize = 4;
-const TEMPORARY_PREFIX: &str = ".incomplete-";
+/// Starts the name of an entry that is still being written.
+pub const TEMPORARY_PREFIX: &str = ".incomplete-";
 
 /// How long [`Cache::collect_garbage`] lets a result go unused.
 pub const UNUSED_DAYS: u64 = 30;
@@ -27,6 +28,8 @@ pub const UNUSED_DAYS: u64 = 30;
 #[derive(Clone, Debug)]
 pub struct Cache {
     pub(crate) results: PathBuf,
+    /// Where `research` keeps what registries said, each reply in a file named by a SHA-256.
+    pub knowledge: PathBuf,
 }
 
 /// A number of entries, and their size.
@@ -41,7 +44,7 @@ pub struct Tally {
 impl Cache {
     /// The cache in `folder`, which need not exist.
     pub fn at(folder: &Path) -> Self {
-        Self { results: folder.join("results") }
+        Self { results: folder.join("results"), knowledge: folder.join("knowledge/v1") }
     }
 
     /// Makes the folder, to learn whether the cache can be used.
@@ -58,7 +61,7 @@ impl Cache {
     pub fn collect_garbage(&self) -> io::Result<Tally> {
         let unused =
             |entry: &Listed| entry.used.elapsed().is_ok_and(|idle| idle > Duration::from_secs(UNUSED_DAYS * 86_400));
-        self.sweep(true, |build, entry| !build.ends_with(HOST_BUILD) || unused(entry))
+        self.sweep(true, |is_current, entry| !is_current || unused(entry))
     }
 
     /// Removes every result.
@@ -67,17 +70,19 @@ impl Cache {
     }
 
     /// Touches only names that the cache could have made, since the user may name any folder.
-    fn sweep(&self, remove: bool, chosen: impl Fn(&Path, &Listed) -> bool) -> io::Result<Tally> {
+    fn sweep(&self, remove: bool, chosen: impl Fn(bool, &Listed) -> bool) -> io::Result<Tally> {
         let mut tally = Tally::default();
+        let mut sweep_folder = |folder: &Path, is_current: bool| {
+            list(folder, is_entry)?.iter().filter(|entry| chosen(is_current, entry)).try_for_each(|entry| {
+                tally = Tally { entries: tally.entries + 1, bytes: tally.bytes + entry.bytes };
+                if remove { fs::remove_file(&entry.path) } else { Ok(()) }
+            })
+        };
+        sweep_folder(&self.knowledge, true)?;
         for build in list(&self.results, |name| is_hex(name, HOST_BUILD.len()))?.iter().filter(|build| build.is_folder)
         {
             for slot in list(&build.path, |name| is_hex(name, 32))?.iter().filter(|slot| slot.is_folder) {
-                for entry in list(&slot.path, is_entry)?.iter().filter(|entry| chosen(&build.path, entry)) {
-                    tally = Tally { entries: tally.entries + 1, bytes: tally.bytes + entry.bytes };
-                    if remove {
-                        fs::remove_file(&entry.path)?;
-                    }
-                }
+                sweep_folder(&slot.path, build.path.ends_with(HOST_BUILD))?;
                 // These succeed only once the folder is empty.
                 let _ = remove && fs::remove_dir(&slot.path).is_ok() && fs::remove_dir(&build.path).is_ok();
             }

@@ -23,6 +23,7 @@ pub mod output;
 pub mod outside;
 mod plan;
 mod probe;
+pub mod programs;
 mod published_schema;
 mod recorder;
 mod run;
@@ -38,7 +39,7 @@ use std::sync::Arc;
 
 use codegenie_repo::{Globs, Repo, Revision, Root};
 
-pub use cache::{Cache, Tally, UNUSED_DAYS, create_private};
+pub use cache::{Cache, TEMPORARY_PREFIX, Tally, UNUSED_DAYS, create_private};
 pub use config::{Config, ImplementConfig, ProbeConfig, ResearchConfig, refuse_inside};
 pub use document::{Confidence, Diagnostic, Document, ProbeStatus, RepoIdentity, SCHEMA_VERSION, Severity, Status};
 pub use error::{Error, ErrorKind, Result};

@@ -36,6 +36,7 @@ pub(crate) struct Member {
     pub(crate) folder: String,
     pub(crate) name: Option<String>,
     pub(crate) declared: Vec<Declaration>,
+    pub(crate) not_from_index: Vec<String>,
 }
 
 pub(crate) fn find(host: &impl Host, report: &mut Report) -> Result<Vec<Project>> {
@@ -86,10 +87,12 @@ pub(crate) fn find(host: &impl Host, report: &mut Report) -> Result<Vec<Project>
             folder: folder.to_owned(),
             name: pyproject.name,
             declared: pyproject.declared.into_iter().chain(declared).collect(),
+            not_from_index: pyproject.not_from_index,
         }];
         members.extend(others.into_iter().map(|other| {
-            let PyProject { name, declared, .. } = PyProject::read(host, report, &path::join(other, "pyproject.toml"));
-            Member { folder: other.to_owned(), name, declared }
+            let PyProject { name, declared, not_from_index, .. } =
+                PyProject::read(host, report, &path::join(other, "pyproject.toml"));
+            Member { folder: other.to_owned(), name, declared, not_from_index }
         }));
         let by_tables = [(Manager::Poetry, pyproject.uses_poetry), (Manager::Uv, pyproject.uses_uv)]
             .into_iter()

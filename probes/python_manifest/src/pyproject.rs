@@ -11,6 +11,8 @@ pub(crate) struct PyProject {
     pub(crate) name: Option<String>,
     pub(crate) requires_python: Option<String>,
     pub(crate) declared: Vec<Declaration>,
+    /// The names that uv is told to take from git, an address, a folder or the workspace.
+    pub(crate) not_from_index: Vec<String>,
     pub(crate) uses_uv: bool,
     pub(crate) uses_poetry: bool,
     /// The members of a uv workspace, with its exclusions as `!` globs.
@@ -63,6 +65,11 @@ impl PyProject {
             declared: declared
                 .into_iter()
                 .map(|(requirement, group)| Declaration { requirement, group, file: file.to_owned() })
+                .collect(),
+            not_from_index: uv["sources"]
+                .entries()
+                .filter(|(_, sources)| sources.one_or_many().iter().any(|source| source["index"].is_null()))
+                .map(|(name, _)| normalised(name))
                 .collect(),
             uses_uv: uv.is_map(),
             uses_poetry: poetry.is_map(),

@@ -6,6 +6,8 @@ pub(crate) mod cache;
 pub(crate) mod diff;
 pub(crate) mod gather;
 pub(crate) mod probe;
+#[cfg(feature = "research")]
+pub(crate) mod research;
 pub(crate) mod why;
 
 use std::path::Path;

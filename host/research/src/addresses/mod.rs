@@ -1,0 +1,110 @@
+//! Decides which registry is asked about each package. No registry's address is built in, and none
+//! comes from the scanned repository.
+
+mod npm;
+mod pip;
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use base64::Engine;
+use codegenie_gather::{Error, Result};
+use codegenie_report::graph::Ecosystem;
+use percent_encoding::percent_decode_str;
+use url::Url;
+
+use crate::Settings;
+use crate::wanted::Wanted;
+
+const GITHUB_API: &str = "https://api.github.com";
+const TOKEN_VARIABLES: [&str; 2] = ["GH_TOKEN", "GITHUB_TOKEN"];
+/// For `npm` and `pip` to print their settings.
+const TIME_LIMIT: Duration = Duration::from_secs(20);
+const MAX_PRINTED: u64 = 1 << 20;
+
+/// A service that the user named.
+#[derive(Clone)]
+pub(crate) struct Address {
+    /// It ends in a slash, and holds no credentials.
+    pub(crate) base: Url,
+    pub(crate) authorization: Option<String>,
+}
+
+#[derive(Default)]
+pub(crate) struct Addresses {
+    /// By `npm`, `pypi` or a scope.
+    pub(crate) registries: BTreeMap<String, Address>,
+    pub(crate) github: Option<Address>,
+}
+
+impl Address {
+    /// The error leaves `text` out, since it may hold a password.
+    fn parse(text: &str, what: &str) -> Result<Self> {
+        let parsed = Url::parse(text.trim()).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
+        let mut base = parsed
+            .ok_or_else(|| Error::usage(format!("{what} is not an address that starts with http:// or https://")))?;
+        let credentials = format!("{}:{}", base.username(), base.password().unwrap_or_default());
+        let encoded =
+            base64::engine::general_purpose::STANDARD.encode(percent_decode_str(&credentials).collect::<Vec<_>>());
+        let _ = (base.set_username(""), base.set_password(None));
+        base.set_query(None);
+        base.set_fragment(None);
+        base.set_path(&format!("{}/", base.path().trim_end_matches('/')));
+        Ok(Self { base, authorization: (credentials != ":").then(|| format!("Basic {encoded}")) })
+    }
+
+    /// `path` must need no escaping.
+    pub(crate) fn at(&self, path: &str) -> Url {
+        self.base.join(&format!("./{path}")).unwrap_or_else(|_| self.base.clone())
+    }
+}
+
+impl Addresses {
+    pub(crate) fn find(wanted: &[Wanted], settings: &Settings<'_>) -> Result<Self> {
+        let asked = || wanted.iter().filter(|one| one.withheld.is_none());
+        let is_needed = |ecosystem| asked().any(|one| one.ecosystem == ecosystem);
+        let mut addresses = Self::default();
+        if is_needed(Ecosystem::Npm) {
+            addresses.registries = npm::registries(settings)?;
+            // The manifest names no registry that it has no use for.
+            addresses.registries.retain(|key, _| key == "npm" || asked().any(|one| scope(&one.name) == Some(key)));
+        }
+        if is_needed(Ecosystem::Pypi) {
+            addresses.registries.extend(pip::index(settings)?.map(|index| ("pypi".to_owned(), index)));
+        }
+        if let Some(first) = asked().next().filter(|_| addresses.registries.is_empty()) {
+            let (what, flag) = missing(first.ecosystem);
+            return Err(Error::usage(format!("no {what} is known")).hint(format!("pass `{flag} URL`")));
+        }
+
+        let api = settings.config.github_api.as_deref().unwrap_or(GITHUB_API);
+        if api != "none" {
+            let token = TOKEN_VARIABLES
+                .iter()
+                .find_map(|name| std::env::var(name).ok().filter(|token| !token.trim().is_empty()));
+            let authorization = token.map(|token| format!("Bearer {}", token.trim()));
+            addresses.github = Some(Address { authorization, ..Address::parse(api, "GitHub's API")? });
+        }
+        Ok(addresses)
+    }
+
+    pub(crate) fn of(&self, wanted: &Wanted) -> Option<&Address> {
+        let default = || self.registries.get(crate::wanted::labels(wanted.ecosystem).0);
+        scope(&wanted.name)
+            .and_then(|scope| self.registries.get(scope))
+            .or_else(default)
+            .filter(|_| wanted.withheld.is_none())
+    }
+}
+
+fn scope(name: &str) -> Option<&str> {
+    name.split_once('/').map(|(scope, _)| scope)
+}
+
+/// What has no address, and the flag that gives one.
+pub(crate) fn missing(ecosystem: Ecosystem) -> (&'static str, &'static str) {
+    match ecosystem {
+        Ecosystem::Npm => ("npm registry", "--npm-registry"),
+        Ecosystem::Pypi => ("Python index", "--pypi-index"),
+    }
+}

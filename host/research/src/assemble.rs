@@ -1,0 +1,141 @@
+//! Puts the findings in their one order, counts them, and holds the result to the published schema.
+
+use codegenie_gather::output::DOCUMENT;
+use codegenie_gather::{Error, Facts, Redactor, Result, sha256};
+use jiff::Timestamp;
+use serde_json::{Value, json};
+
+use crate::addresses::Addresses;
+use crate::fetch::{Counts, NOT_FOUND_SECONDS, Resource, TTL_POLICY_VERSION};
+use crate::manifest::{CacheUse, Execution, Generator, Input, Manifest, Mode, Policy, Repository, Status, Summary};
+use crate::package::{Researched, Shared};
+use crate::{Network, Settings};
+
+const SCHEMA_VERSION: &str = "1.0.0";
+const SCHEMA: &str = include_str!("../../../schema/knowledge-manifest.schema.json");
+
+pub(crate) struct Run<'a> {
+    pub(crate) facts: &'a Facts,
+    pub(crate) settings: &'a Settings<'a>,
+    pub(crate) addresses: &'a Addresses,
+    pub(crate) counts: Counts,
+    pub(crate) started: Timestamp,
+    pub(crate) completed: Timestamp,
+}
+
+pub(crate) fn utc(time: Timestamp) -> String {
+    time.strftime("%Y-%m-%dT%H:%M:%SZ").to_string()
+}
+
+pub(crate) fn manifest(researched: Vec<Researched>, shared: Shared, run: &Run<'_>) -> Manifest {
+    let (Shared { mut sources, mut warnings }, mut packages) = (shared, Vec::new());
+    for Researched { mut record, sources: own_sources, warnings: own_warnings, .. } in researched {
+        record.source_ids.extend(own_sources.iter().map(|source| source.id.clone()));
+        record.warning_codes.extend(own_warnings.iter().map(|warning| warning.code));
+        if record.status == Status::Resolved && !own_warnings.is_empty() {
+            record.status = Status::Partial;
+        }
+        packages.push(record);
+        sources.extend(own_sources);
+        warnings.extend(own_warnings);
+    }
+    sources.sort_by(|a, b| a.id.cmp(&b.id));
+    warnings.sort();
+    warnings.dedup();
+
+    let (document, counts, policy) = (&run.facts.document, run.counts, policy(run));
+    let digests: Vec<_> =
+        sources.iter().filter_map(|source| Some((&source.id, &source.snapshot.as_ref()?.content_digest))).collect();
+    let with = |status| packages.iter().filter(|package| package.status == status).count();
+    let occurrences = packages.iter().map(|package| package.occurrences.len()).sum();
+    Manifest {
+        schema_version: SCHEMA_VERSION,
+        generated_at: utc(run.completed),
+        generator: Generator { name: "codegenie", version: env!("CARGO_PKG_VERSION") },
+        input: Input {
+            schema_version: document.schema_version.clone(),
+            artifact: DOCUMENT,
+            artifact_digest: format!("sha256:{}", run.facts.yaml_sha256),
+            repository: Repository { root: document.repo.root.clone(), git_commit: document.repo.git_commit.clone() },
+        },
+        research: Execution {
+            research_id: format!(
+                "sha256:{}",
+                sha256(json!([run.facts.yaml_sha256, policy, digests]).to_string().as_bytes())
+            ),
+            started_at: utc(run.started),
+            completed_at: utc(run.completed),
+            duration_ms: run.completed.as_millisecond().abs_diff(run.started.as_millisecond()),
+            input_occurrence_count: occurrences,
+            input_package_count: packages.len(),
+            researched_package_count: packages.len() - with(Status::Invalid),
+            source_count: sources.len(),
+            cache_hit_count: counts.hits,
+            cache_miss_count: counts.misses,
+            cache_revalidation_count: counts.revalidations,
+            retry_count: counts.retries,
+            partial_failure_count: with(Status::Partial) + with(Status::Unavailable),
+        },
+        summary: Summary {
+            input_occurrence_count: occurrences,
+            package_count: packages.len(),
+            resolved_package_count: with(Status::Resolved),
+            partial_package_count: with(Status::Partial),
+            unresolved_package_count: packages.len() - with(Status::Resolved) - with(Status::Partial),
+            source_count: sources.len(),
+            cache_hit_count: counts.hits,
+            warning_count: warnings.len(),
+        },
+        cache: CacheUse {
+            mode: policy.mode,
+            policy_version: TTL_POLICY_VERSION,
+            hit_count: counts.hits,
+            miss_count: counts.misses,
+            revalidation_count: counts.revalidations,
+            stale_count: counts.stale,
+        },
+        policy,
+        packages,
+        sources,
+        warnings,
+    }
+}
+
+fn policy(run: &Run<'_>) -> Policy {
+    let Addresses { registries, github } = run.addresses;
+    let services = registries
+        .iter()
+        .map(|(name, address)| (name.as_str(), address))
+        .chain(github.iter().map(|api| ("github", api)));
+    let resources = [("registry", Resource::Registry), ("releases", Resource::Releases), ("links", Resource::Link)];
+    Policy {
+        mode: if run.settings.network == Network::Never { Mode::Offline } else { Mode::Online },
+        registry_bases: services.map(|(name, address)| (name.to_owned(), address.base.to_string())).collect(),
+        ttl_policy_version: TTL_POLICY_VERSION,
+        ttl_seconds: resources
+            .map(|(name, one)| (name, one.ttl_seconds()))
+            .into_iter()
+            .chain([("notFound", NOT_FOUND_SECONDS)])
+            .collect(),
+        include_prereleases: true,
+        source_allowlist_version: "1",
+        check_links: run.settings.config.check_links,
+    }
+}
+
+/// The manifest as it is written: without any secret that a publisher left in a field, and valid.
+pub fn to_json(manifest: &Manifest, redactor: &Redactor) -> Result<String> {
+    let json = codegenie_gather::output::printable_json(&redactor.json(codegenie_report::pretty(manifest)));
+    conforms(SCHEMA, &json).map_err(|how| Error::failed(format!("the manifest would break its schema: {how}")))?;
+    Ok(json)
+}
+
+/// Checks JSON as text, since a tree would be many times its size.
+pub(crate) fn conforms(schema: &str, json: &str) -> std::result::Result<(), String> {
+    use jsonschema::json::JsonText;
+    let schema: Value = serde_json::from_str(schema).map_err(|error| error.to_string())?;
+    let validator =
+        jsonschema::options_for::<JsonText>().offline().build(&schema).map_err(|error| error.to_string())?;
+    let document = JsonText::parse(json.as_bytes()).map_err(|error| error.to_string())?;
+    validator.validate(document.root()).map_err(|error| format!("at `{}`: {}", error.instance_path(), error.masked()))
+}

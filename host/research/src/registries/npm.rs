@@ -1,0 +1,157 @@
+//! npm's full package document. The abbreviated one has no times or links.
+
+use std::collections::{BTreeMap, HashMap};
+
+use codegenie_report::items;
+use percent_encoding::utf8_percent_encode;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{IN_PATH, Registry};
+use crate::bounded::{self, Entries, Loose};
+use crate::links::{self, Link, Role};
+use crate::manifest::{Code, Latest, Release, Status};
+use crate::package::Researched;
+
+#[derive(Deserialize)]
+struct Document {
+    name: String,
+    #[serde(default, rename = "dist-tags")]
+    tags: Entries<Loose>,
+    #[serde(default)]
+    time: Entries<Loose>,
+    /// The tags may come after these, so each version's few fields are kept until then.
+    #[serde(default)]
+    versions: Entries<Version>,
+    /// A copy from the version that was published last.
+    #[serde(default)]
+    repository: Loose,
+    #[serde(default)]
+    description: Loose,
+    #[serde(default)]
+    license: Loose,
+    #[serde(default)]
+    homepage: Loose,
+    #[serde(default)]
+    bugs: Loose,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Version {
+    deprecated: Loose,
+    description: Loose,
+    license: Loose,
+    licenses: Loose,
+    homepage: Loose,
+    repository: Loose,
+    bugs: Loose,
+}
+
+/// What is stored.
+#[derive(Deserialize, Serialize)]
+struct Kept {
+    tags: BTreeMap<String, String>,
+    /// Each version, its time, and whether it is deprecated.
+    versions: Vec<(String, Option<String>, bool)>,
+    description: Option<String>,
+    license: Option<String>,
+    deprecation: Option<String>,
+    directory: Option<String>,
+    links: Vec<Link>,
+}
+
+/// A string, or an object that has it under `key`.
+fn text_or(value: &Value, key: &str) -> Option<String> {
+    bounded::text(value).or_else(|| bounded::text(&value[key]))
+}
+
+/// Old packages have an object, or a list from which the user may choose.
+fn license(value: &Value) -> Option<String> {
+    let choices: Vec<String> = items(value).iter().filter_map(|one| text_or(one, "type")).collect();
+    if choices.is_empty() { text_or(value, "type") } else { Some(choices.join(" OR ")) }
+}
+
+fn keep(document: Document, name: &str) -> Result<Kept, String> {
+    if document.name != name {
+        return Err("is about another package".to_owned());
+    }
+    if document.versions.0.is_empty() && !document.time.0.iter().any(|(key, _)| key == "unpublished") {
+        return Err("has no versions".to_owned());
+    }
+    let tags: BTreeMap<String, String> =
+        document.tags.0.iter().filter_map(|(tag, version)| Some((tag.clone(), version.text()?))).collect();
+    let none = Version::default();
+    let found = document.versions.0.iter().find(|(version, _)| Some(version) == tags.get("latest"));
+    let (prefix, latest) =
+        found.map_or((String::new(), &none), |(version, latest)| (format!("versions.{version}."), latest));
+
+    let link =
+        |role, field: String, value: &Loose| Some(Link { role, field, written: text_or(&value.value(), "url")? });
+    let either = |role, key: &str, own, top| {
+        link(role, format!("{prefix}{key}"), own).or_else(|| link(role, key.to_owned(), top))
+    };
+    let links = [
+        // `npm docs` opens the home page.
+        either(Role::Documentation, "homepage", &latest.homepage, &document.homepage),
+        either(Role::Homepage, "homepage", &latest.homepage, &document.homepage),
+        either(Role::Issues, "bugs", &latest.bugs, &document.bugs),
+        link(Role::Repository, format!("{prefix}repository"), &latest.repository),
+        link(Role::Repository, "repository".to_owned(), &document.repository),
+    ];
+    let times: HashMap<&String, &Loose> = document.time.0.iter().map(|(version, time)| (version, time)).collect();
+    let versions = document.versions.0.iter().map(|(version, own)| {
+        (version.clone(), times.get(version).and_then(|time| time.time()), own.deprecated.is_set())
+    });
+    Ok(Kept {
+        versions: versions.collect(),
+        description: latest.description.text().or_else(|| document.description.text()),
+        license: [&latest.license, &latest.licenses, &document.license].iter().find_map(|one| license(&one.value())),
+        deprecation: latest.deprecated.text(),
+        directory: [&latest.repository, &document.repository]
+            .iter()
+            .find_map(|one| bounded::text(&one.value()["directory"])),
+        links: links.into_iter().flatten().collect(),
+        tags,
+    })
+}
+
+pub(super) fn research(registry: &Registry<'_>, name: &str, package: &mut Researched) {
+    let url = registry.address.at(&name.replace('/', "%2f"));
+    let fetched =
+        registry.fetcher.get(&registry.request(url.clone(), "application/json"), |body| keep(body.json()?, name));
+    let source =
+        package.add_reply("registry", "the registry", &["identity", "metadata", "latest", "releaseIndex"], &fetched);
+    package.record.identity.api_url = Some(url.to_string());
+    let kept = match fetched.body {
+        Some(kept) if kept.versions.is_empty() => return package.not_found(&source, "it was unpublished"),
+        Some(kept) => kept,
+        None if fetched.snapshot.is_some() => return package.not_found(&source, "the registry has no such package"),
+        None => return,
+    };
+
+    let record = &mut package.record;
+    record.status = Status::Resolved;
+    record.release_index.extend(kept.versions.into_iter().map(|(version, published_at, deprecated)| Release {
+        url: Some(format!("{url}/{}", utf8_percent_encode(&version, IN_PATH))),
+        version,
+        published_at,
+        deprecated: Some(deprecated),
+        source_ids: [source.clone()].into(),
+        ..Release::default()
+    }));
+    let latest = record.release_index.iter().find(|release| Some(&release.version) == kept.tags.get("latest"));
+    record.latest = latest.map(|release| Latest {
+        selection: "dist-tag:latest",
+        source_id: source.clone(),
+        release: release.clone(),
+    });
+    record.dist_tags = kept.tags;
+    let metadata = &mut record.metadata;
+    (metadata.description, metadata.license) = (kept.description, kept.license);
+    (metadata.deprecation_message, metadata.repository_directory) = (kept.deprecation, kept.directory);
+    if record.latest.is_none() {
+        package.warn(Code::RegistryResponseInvalid, Some(&source), "the tag `latest` names no published version");
+    }
+    links::add(package, &source, &kept.links);
+}
