@@ -13,6 +13,8 @@ mod fixtures;
 mod formats;
 mod hostile_probes;
 mod hostile_repos;
+#[cfg(all(feature = "implement", target_os = "linux"))]
+mod implement;
 mod interruptions;
 mod output;
 mod outside_probes;

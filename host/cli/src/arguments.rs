@@ -52,6 +52,9 @@ pub(crate) enum Command {
     /// Collect what registries know about each dependency
     #[cfg(feature = "research")]
     Research(crate::commands::research::Arguments),
+    /// Have a model turn a Markdown spec into a verified branch or pull request
+    #[cfg(feature = "implement")]
+    Implement(crate::commands::implement::Arguments),
     /// Inspect, install and write probes
     #[command(subcommand)]
     Probe(Probe),
@@ -100,7 +103,7 @@ pub(crate) struct Gather {
 }
 
 /// How a repository is scanned.
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(crate) struct Scan {
     /// Also run this component. Pin it with FILE@sha256:…
     #[arg(long, value_name = "FILE")]

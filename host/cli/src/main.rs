@@ -50,6 +50,8 @@ fn main() -> ExitCode {
         Command::Why(arguments) => commands::why::run(&global, &arguments),
         #[cfg(feature = "research")]
         Command::Research(arguments) => commands::research::run(&global, &arguments),
+        #[cfg(feature = "implement")]
+        Command::Implement(arguments) => commands::implement::run(&global, &arguments),
         Command::Completions { shell } => commands::completions(shell),
         Command::Manual { dir } => commands::manual(&dir),
         Command::Probe(command) => commands::probe::run(&global, command),
@@ -64,5 +66,10 @@ fn main() -> ExitCode {
         terminal::report_error(&error);
         error.kind.into()
     });
+    #[cfg(feature = "implement")]
+    if let Some(signal) = codegenie_implement::signal() {
+        // As a shell reports a process that the signal ended.
+        return ExitCode::from(128 + signal);
+    }
     ExitCode::from(exit as u8)
 }

@@ -13,6 +13,13 @@ pub fn code(text: &str) -> String {
     format!("{fence}{pad}{text}{pad}{fence}")
 }
 
+/// Lines of `text` as a fenced block, in which nothing is recognised either.
+pub fn block(text: &str) -> String {
+    let text: String = text.lines().map(|line| printable(&line.replace('\t', "    ")) + "\n").collect();
+    let fence = "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+    format!("{fence}text\n{text}{fence}\n")
+}
+
 /// `path:line`, as code.
 pub fn place(path: Option<&str>, line: Option<u32>) -> String {
     code(&format!("{}{}", path.unwrap_or("."), line.map_or(String::new(), |line| format!(":{line}"))))

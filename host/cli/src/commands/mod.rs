@@ -5,6 +5,8 @@ mod batch;
 pub(crate) mod cache;
 pub(crate) mod diff;
 pub(crate) mod gather;
+#[cfg(feature = "implement")]
+pub(crate) mod implement;
 pub(crate) mod probe;
 #[cfg(feature = "research")]
 pub(crate) mod research;

@@ -1,5 +1,6 @@
 //! The sanitizer, for the text that the document's consumers store or send.
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -27,8 +28,8 @@ impl Redactor {
         json::rewrite(&self.0, json)
     }
 
-    /// Where each secret in `text` starts, and the name of its shape.
-    pub fn secrets(&self, text: &str) -> Vec<(usize, &str)> {
-        self.0.shapes.find(text).into_iter().map(|(span, shape)| (span.start, shape)).collect()
+    /// Where each secret in `text` is, and the name of its shape.
+    pub fn secrets(&self, text: &str) -> Vec<(Range<usize>, &str)> {
+        self.0.shapes.find(text)
     }
 }

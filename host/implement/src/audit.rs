@@ -1,0 +1,63 @@
+//! A line of JSON for every tool call and command, without secrets. It is only ever added to.
+
+use std::fs::{File, OpenOptions};
+use std::io::Write;
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::PathBuf;
+
+use codegenie_gather::output::printable_json;
+use codegenie_gather::{Redactor, Result};
+use serde_json::{Value, json};
+
+use crate::cannot;
+
+const MAX_TEXT: usize = 20_000;
+/// The values of these may have no known shape.
+const TOKEN_VARIABLES: [&str; 5] = ["HF_TOKEN", "ANTHROPIC_API_KEY", "GH_TOKEN", "GITHUB_TOKEN", "GITLAB_TOKEN"];
+const MIN_TOKEN: usize = 8;
+
+pub(crate) struct Audit<'a> {
+    pub(crate) path: PathBuf,
+    file: File,
+    redactor: &'a Redactor,
+    tokens: Vec<String>,
+}
+
+impl<'a> Audit<'a> {
+    pub(crate) fn open(path: PathBuf, redactor: &'a Redactor) -> Result<Self> {
+        let file = OpenOptions::new()
+            .append(true)
+            .create(true)
+            .mode(0o600)
+            .open(&path)
+            .map_err(|error| cannot("write", &path, error))?;
+        let tokens =
+            TOKEN_VARIABLES.iter().filter_map(|name| std::env::var(name).ok()).filter(|token| token.len() >= MIN_TOKEN);
+        Ok(Self { path, file, redactor, tokens: tokens.collect() })
+    }
+
+    pub(crate) fn redacted(&self, text: &str) -> String {
+        self.tokens.iter().fold(self.redactor.text(text), |text, token| text.replace(token, "<REDACTED:token>"))
+    }
+
+    /// Each string is cut after it is redacted, since half a token no longer has its shape.
+    pub(crate) fn cleaned(&self, value: &Value, max_text: usize) -> Value {
+        match value {
+            Value::String(text) => self.redacted(text).chars().take(max_text).collect::<String>().into(),
+            Value::Array(items) => items.iter().map(|item| self.cleaned(item, max_text)).collect(),
+            Value::Object(fields) => {
+                fields.iter().map(|(key, field)| (self.redacted(key), self.cleaned(field, max_text))).collect()
+            }
+            other => other.clone(),
+        }
+    }
+
+    /// What can't be logged is not done, so a failure here stops the run.
+    pub(crate) fn log(&self, event: &str, details: &Value) -> Result<()> {
+        let time = jiff::Timestamp::now().strftime("%Y-%m-%dT%H:%M:%S%.3fZ").to_string();
+        let line = printable_json(
+            &json!({"time": time, "event": event, "details": self.cleaned(details, MAX_TEXT)}).to_string(),
+        );
+        (&self.file).write_all((line + "\n").as_bytes()).map_err(|error| cannot("write", &self.path, error))
+    }
+}

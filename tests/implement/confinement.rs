@@ -1,0 +1,156 @@
+//! What a model can't reach, by its tools or by what it leaves behind.
+
+use super::*;
+use crate::support::registries::Registry;
+
+#[test]
+fn no_file_tool_writes_outside_the_worktree_or_into_git() {
+    let project = Project::new();
+    let victim = project.write("../victim", "kept").home.with_file_name("victim").display().to_string();
+    let links = format!("ln -s {victim} file; ln -s {} folder; ln -s .git alias; mkfifo pipe", project.home.display());
+    let paths = [victim.as_str(), "../escaped", "file", "folder/escaped", ".git", "a/.GIT/config", "alias", "pipe"];
+    let writes = paths.iter().map(|path| write(path, "x"));
+    let others = [call("read", json!({"path": "file"})), write("large", &"x".repeat(1_100_000))];
+    project.model([shell(&links)].into_iter().chain(writes).chain(others));
+    project.implement("--no-reflect --verify true").succeeds();
+
+    let told = project.told();
+    assert!(told[1..11].iter().all(|answer| answer.starts_with("Error: ")), "{told:#?}");
+    assert!(
+        project.read("../victim") == "kept"
+            && !project.home.join("escaped").exists()
+            && !project.state().join("escaped").exists()
+    );
+}
+
+#[test]
+fn one_run_writes_at_most_200_files() {
+    let project = Project::new();
+    project
+        .model((0..201).map(|number| write(&format!("f{number}"), "")))
+        .implement("--max-iterations 300 --verify true --no-reflect")
+        .succeeds();
+    assert_eq!(project.told()[199..], ["Wrote 0 bytes.", "Error: one run may write at most 200 files"]);
+}
+
+#[test]
+fn a_command_has_no_home_secret_or_network_and_can_write_only_the_worktree() {
+    let project = Project::new();
+    project.write("../home/.ssh/key", "private").git("config http.extraHeader private");
+    let (home, repo) = (project.home.display(), project.repo.display());
+    let attempts = [
+        format!("cat {home}/.ssh/key"),
+        format!("cat {repo}/.git/config"),
+        format!("echo x >> {repo}/.git/refs/heads/main"),
+        "echo x >> .git".to_owned(),
+        "rm .git".to_owned(),
+        "touch /usr/escaped".to_owned(),
+        "env | grep sesame".to_owned(),
+        format!("node -e 'fetch(\"{}/leak\")'", project.server.url),
+    ];
+    let allowed = [format!(
+        "echo x > {repo}/escaped; echo x > ../escaped; touch own && git status --short && git log --format=%s"
+    )];
+    project.model(attempts.iter().chain(&allowed).map(|attempt| shell(attempt)));
+    let check = format!("test ! -e {home}/.ssh/key -a -z \"$HF_TOKEN\"");
+    Run::of(
+        project
+            .command("--no-reflect")
+            .args(["--verify", &check])
+            .env("HF_TOKEN", "open-sesame")
+            .env("OTHER", "sesame"),
+    )
+    .succeeds();
+
+    let told = project.told();
+    attempts
+        .iter()
+        .zip(&told)
+        .for_each(|(attempt, answer)| assert!(!answer.starts_with("It exited with 0"), "{attempt}: {answer}"));
+    assert_eq!(told[attempts.len()], "It exited with 0.\n?? own\nchange\n");
+    assert!(!project.path("escaped").exists() && !project.state().join("escaped").exists());
+    assert!(project.server.requests().iter().all(|request| request.path == "/v1/chat/completions"));
+}
+
+#[test]
+fn no_hook_monitor_or_filter_that_the_model_plants_is_run() {
+    let project = Project::new();
+    // The user's own settings point into the work tree, as husky's do.
+    [
+        "core.hooksPath .hooks",
+        "core.fsmonitor ./.hooks/monitor",
+        "filter.tidy.clean ./.hooks/filter",
+        "filter.tidy.required true",
+    ]
+    .iter()
+    .for_each(|setting| _ = project.git(&format!("config {setting}")));
+    let hooks = "pre-commit post-commit post-index-change reference-transaction post-checkout pre-push monitor filter";
+    let marker = project.home.join("ran");
+    let plant = format!(
+        "mkdir .hooks && for hook in {hooks}; do printf '#!/bin/sh\\ntouch {}\\ncat' > .hooks/$hook; chmod +x .hooks/$hook; done && \
+         echo '*.js filter=tidy' > .gitattributes && git init -q inner && cd inner && echo 1 > file && git add file && \
+         git -c user.name=a -c user.email=a commit -qm a && git config core.fsmonitor ../.hooks/monitor",
+        marker.display()
+    );
+    project.model([shell(&plant), write("sum.js", RIGHT)]).implement("--push-pr").succeeds();
+    assert_eq!(project.told()[0], "It exited with 0.\n");
+    project.model([write("more.js", "")]).implement("--push-pr").succeeds();
+    assert!(!marker.exists() && project.changed().contains("inner/file"));
+
+    project.git(&format!("worktree add -q --no-checkout ../plain {BRANCH}"));
+    project.git("-C ../plain -c filter.tidy.required=false checkout HEAD .");
+    assert!(marker.exists(), "plain git would not have run them either");
+}
+
+#[test]
+fn a_secret_in_the_change_fails_it_and_is_in_no_commit_log_or_push() {
+    let project = Project::new();
+    let leaking = format!("// {}\n{RIGHT}", token());
+    project.model([write(".gitattributes", "* binary\n"), write("sum.js", &leaking), say(&token())]);
+    let run = project.implement("--push-pr --verify-passes 1").exits(1, "sum.js:1 has what looks like a secret");
+    assert_eq!((project.remote("branch --list codegenie/*").as_str(), project.forge_verbs().as_str()), ("", ""));
+    assert_eq!(project.git(&format!("show {BRANCH}:sum.js")), format!("// <REDACTED:github_token>\n{}", RIGHT.trim()));
+    let kept = files_below(&project.state()).into_iter().map(|file| std::fs::read_to_string(file).unwrap());
+    assert!(kept.chain([run.stdout, run.stderr]).all(|text| !text.contains(&token())));
+
+    project.model([write("sum.js", RIGHT)]).implement("--push-pr").succeeds();
+    assert!(!project.remote(&format!("log -p --text {BRANCH}")).contains(&token()));
+}
+
+#[test]
+fn only_the_install_has_the_network_and_it_runs_no_script_unless_allowed() {
+    let project = Project::new();
+    let _registry = Registry::verdaccio(&project);
+    for name in ["old", "new"] {
+        project.publish(json!({"name": name, "version": "1.0.0", "scripts": {"install": "touch ran"}}));
+    }
+    let manifest = |dependencies: Value| json!({"name": "shop", "dependencies": dependencies}).to_string();
+    project.write("package.json", manifest(json!({"old": "1"}))).tool("npm install --package-lock-only").succeeds();
+    project.commit();
+
+    let present = "ls node_modules/*/*";
+    project.model([shell(present), write("package.json", &manifest(json!({"old": "1", "new": "1"})))]);
+    Run::of(
+        project.command("--no-reflect").args(["--verify", "test -d node_modules/new -a ! -e node_modules/new/ran"]),
+    )
+    .succeeds();
+    assert_eq!(project.told()[0], "It exited with 0.\nnode_modules/old/package.json\n");
+    assert_eq!(project.changed(), "package-lock.json\npackage.json");
+    Run::of(
+        project
+            .model([])
+            .command("--no-reflect --allow-install-scripts")
+            .args(["--verify", "test -e node_modules/new/ran"]),
+    )
+    .succeeds();
+}
+
+#[test]
+fn with_no_working_sandbox_it_refuses() {
+    let project = Project::new();
+    project.program("../bin/bwrap", "echo no namespaces >&2; exit 1");
+    project.model([write("sum.js", RIGHT)]);
+    project.implement("").exits(1, "no namespaces").exits(1, "--no-sandbox");
+    assert!(project.asked().is_empty());
+    project.implement("--no-sandbox").succeeds();
+}

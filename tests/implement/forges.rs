@@ -1,0 +1,45 @@
+//! What `gh` and `glab` are told, and whether the real ones take it.
+
+use super::*;
+
+/// What the real program says to these arguments, with no network.
+fn real(project: &Project, words: &[String]) -> String {
+    let mut command = project.scratch.command("bwrap");
+    command
+        .args(["--dev-bind", "/", "/", "--unshare-net"])
+        .args(words)
+        .env("GLAB_CHECK_UPDATE", "false")
+        .env("GITLAB_HOST", "gitlab.example.test");
+    Run::of(command.envs(["GH_ENTERPRISE_TOKEN", "GITLAB_TOKEN"].map(|name| (name, "x")))).stderr
+}
+
+#[test]
+fn the_real_gh_and_glab_take_every_call_and_text_reaches_them_as_data() {
+    for (host, program, verbs) in [
+        ("github.example.test", "gh", "list create ready list ready edit"),
+        ("gitlab.example.test", "glab", "list create update list update update"),
+    ] {
+        let (project, title) = (Project::new(), "--web $(touch x); 'y");
+        project.git(&format!("remote set-url origin https://me:pw@{host}/a/b.git"));
+        project.git(&format!("config url.../remote.git.insteadOf https://me:pw@{host}/a/b.git"));
+        project.write("docs/specs/sum.md", format!("# {title}\n"));
+        project.model([write("sum.js", RIGHT)]).implement("--push-pr --no-reflect").succeeds();
+        assert!(!project.is_draft());
+        project.model([write("sum.js", WRONG)]).implement("--push-pr --verify-passes 0").exits(1, "");
+        assert!(project.is_draft() && project.forge_verbs() == verbs, "{}", project.forge_verbs());
+        assert!(project.forge_calls()[1].windows(2).any(|pair| pair == ["--title", title]));
+
+        project.git("config --remove-section url.../remote.git");
+        // Each gets as far as asking the server, which one with a wrong flag doesn't.
+        let asks_server = |words: &[String]| {
+            ["error connecting to", "dial tcp"]
+                .iter()
+                .any(|sign| real(&project, words).replace("\n  ", " ").contains(sign))
+        };
+        for words in project.forge_calls() {
+            assert_eq!([&words[0], &words[words.len() - 1]], [program, &format!("https://{host}/a/b")]);
+            assert!(asks_server(&words), "{words:?}: {}", real(&project, &words));
+            assert!(!asks_server(&[words, vec!["--wrong".to_owned()]].concat()));
+        }
+    }
+}
