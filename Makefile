@@ -41,6 +41,7 @@ lint: guest-target script-tools
 	cargo clippy --version >/dev/null 2>&1 && cargo fmt --version >/dev/null 2>&1 || rustup component add clippy rustfmt
 	git ls-files -z '*.rs' | xargs -0 rustfmt --check --edition 2024
 	cargo clippy $(ALL) --all-targets -- -D warnings
+	cargo clippy $(ALL) --no-default-features --bin codegenie -- -D warnings
 	cargo clippy --locked --target $(GUEST) -p codeowners -p misfit -p probe $(foreach probe,$(PROBES),-p codegenie-probe-$(subst _,-,$(word 2,$(subst /, ,$(probe))))) -- -D warnings
 	cargo clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
 	probes/examples/check-scripts lint

@@ -21,6 +21,10 @@ jobs:
         with:
           persist-credentials: false
       - run: rustup default 1.95
+      # The tests' scanners and servers come from conda-forge.
+      - uses: mamba-org/setup-micromamba@v2
+      # Ubuntu keeps user namespaces from programs that it doesn't know.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
       - if: github.event_name == 'pull_request'
         uses: ./
