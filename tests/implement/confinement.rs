@@ -1,7 +1,6 @@
 //! What a model can't reach, by its tools or by what it leaves behind.
 
 use super::*;
-use crate::support::registries::Registry;
 
 #[test]
 fn no_file_tool_writes_outside_the_worktree_or_into_git() {
@@ -118,31 +117,20 @@ fn a_secret_in_the_change_fails_it_and_is_in_no_commit_log_or_push() {
 }
 
 #[test]
-fn only_the_install_has_the_network_and_it_runs_no_script_unless_allowed() {
+fn a_secret_that_is_not_the_models_is_left_alone_but_not_published() {
     let project = Project::new();
-    let _registry = Registry::verdaccio(&project);
-    for name in ["old", "new"] {
-        project.publish(json!({"name": name, "version": "1.0.0", "scripts": {"install": "touch ran"}}));
-    }
-    let manifest = |dependencies: Value| json!({"name": "shop", "dependencies": dependencies}).to_string();
-    project.write("package.json", manifest(json!({"old": "1"}))).tool("npm install --package-lock-only").succeeds();
-    project.commit();
+    project.write("fixture.txt", token()).commit();
+    project.implement("--push-pr").exits(1, "a commit that would be pushed has what looks like a secret");
+    assert!(project.asked().is_empty());
 
-    let present = "ls node_modules/*/*";
-    project.model([shell(present), write("package.json", &manifest(json!({"old": "1", "new": "1"})))]);
-    Run::of(
-        project.command("--no-reflect").args(["--verify", "test -d node_modules/new -a ! -e node_modules/new/ran"]),
-    )
-    .succeeds();
-    assert_eq!(project.told()[0], "It exited with 0.\nnode_modules/old/package.json\n");
-    assert_eq!(project.changed(), "package-lock.json\npackage.json");
-    Run::of(
-        project
-            .model([])
-            .command("--no-reflect --allow-install-scripts")
-            .args(["--verify", "test -e node_modules/new/ran"]),
-    )
-    .succeeds();
+    project.git("push -q origin main");
+    let literal = format!("password = '{}'", "hunter2".repeat(3));
+    project
+        .model([shell("mv fixture.txt moved.txt"), write("sum.js", RIGHT), say(&literal)])
+        .implement("--push-pr")
+        .succeeds();
+    assert_eq!(project.remote(&format!("show {BRANCH}:moved.txt")), token());
+    assert!(!(project.read("../home/body") + &project.audit()).contains("hunter2"));
 }
 
 #[test]

@@ -31,15 +31,16 @@ fn the_real_gh_and_glab_take_every_call_and_text_reaches_them_as_data() {
 
         project.git("config --remove-section url.../remote.git");
         // Each gets as far as asking the server, which one with a wrong flag doesn't.
-        let asks_server = |words: &[String]| {
-            ["error connecting to", "dial tcp"]
-                .iter()
-                .any(|sign| real(&project, words).replace("\n  ", " ").contains(sign))
-        };
-        for words in project.forge_calls() {
+        let asks_server =
+            |words: &[String]| ["connecting", "unreachable"].iter().any(|sign| real(&project, words).contains(sign));
+        let check = |words: Vec<String>| {
             assert_eq!([&words[0], &words[words.len() - 1]], [program, &format!("https://{host}/a/b")]);
             assert!(asks_server(&words), "{words:?}: {}", real(&project, &words));
             assert!(!asks_server(&[words, vec!["--wrong".to_owned()]].concat()));
-        }
+        };
+        // Side by side, since glab tries again for some seconds.
+        std::thread::scope(|scope| {
+            project.forge_calls().into_iter().for_each(|words| _ = scope.spawn(|| check(words)))
+        });
     }
 }

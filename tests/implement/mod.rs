@@ -4,6 +4,7 @@ mod claude;
 mod confinement;
 mod engines;
 mod forges;
+mod installs;
 mod outcomes;
 mod stopping;
 

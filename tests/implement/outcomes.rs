@@ -163,3 +163,48 @@ fn each_spec_gets_its_own_branch_and_a_bad_one_costs_no_other() {
     assert_eq!(headlines, ["docs/specs/2-a.md: passed", "docs/specs/10-b.md: passed", "docs/specs/sum.md: passed"]);
     assert_eq!(project.git("rev-list --count --branches=codegenie/* ^main"), "3");
 }
+
+#[test]
+fn only_what_is_committed_can_make_a_change_pass() {
+    let project = Project::new();
+    project
+        .write(".gitignore", "lib\n")
+        .scripts(json!({"lint": "sed -i s/a.-.b/a+b/ sum.js", "test": "node --test"}))
+        .commit();
+    project.git(&format!("update-index --add --cacheinfo 160000,{},vendor", "1".repeat(40)));
+    project.git("commit -qm submodule");
+    for folder in ["lib", "vendor", "node_modules"] {
+        project.model([
+            write(&format!("{folder}/a.js"), RIGHT),
+            write("sum.js", &format!("module.exports = require('./{folder}/a');")),
+        ]);
+        project.implement("--verify-passes 1").exits(1, "npm run test: failed");
+        assert!(project.told()[2].contains(&format!("lie in a submodule:\n- `{folder}")), "{}", project.told()[2]);
+    }
+    project.model([write("sum.js", WRONG)]).implement("--verify-passes 0").exits(1, "npm run test: failed");
+    project.model([write("sum.js", RIGHT), write("package.json", r#"{"scripts": {"lint": "true", "test": "false"}}"#)]);
+    project.implement("--verify-passes 0").exits(1, "npm run test, with the change's own scripts: failed");
+}
+
+#[test]
+fn the_tests_of_one_folder_say_nothing_of_another() {
+    let project = Project::new();
+    project.remove("package.json").write("site/package.json", r#"{"scripts": {"test": "true"}}"#).commit();
+    project.model([write("site/page.js", "")]).implement("--no-reflect").succeeds();
+    project.model([write("app.py", "(")]).implement("--no-reflect").exits(7, "");
+    project.model([]).implement("--verify absent-runner").exits(1, "a check needs `absent-runner`");
+    assert!(project.asked().is_empty());
+}
+
+#[test]
+fn a_merged_spec_is_not_built_again() {
+    for merge in ["--ff-only", "--squash"] {
+        let project = Project::new();
+        project.model([write("sum.js", RIGHT)]).implement("--no-reflect").succeeds();
+        project.git(&format!("merge -q {merge} {BRANCH}"));
+        project.commit();
+        project.write("sum.js", format!("// Later\n{RIGHT}")).commit();
+        project.model([]).implement("--push-pr").succeeds().prints("its branch is merged");
+        assert!(project.asked().is_empty() && project.forge_calls().is_empty());
+    }
+}

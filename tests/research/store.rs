@@ -105,3 +105,15 @@ fn the_manifest_is_the_same_to_the_byte_whatever_order_replies_come_in() {
     assert!(run() == (first.clone(), 2 * count));
     assert!(first.contains("github:acme/r13:releases") && first.contains("REPOSITORY_NOT_FOUND"));
 }
+
+#[test]
+fn a_404_is_asked_about_again_once_there_are_credentials() {
+    let server = Server::start(|request| match request.headers.get("authorization") {
+        Some(sent) if sent == "Basic bWU6cHc=" => packument(request, json!({})),
+        _ => Reply::status(404),
+    });
+    let (scratch, place) = (declaring("a"), server.url.trim_start_matches("http:"));
+    assert_eq!(research(&scratch, &server, "").outcome("npm:a"), "notFound PACKAGE_NOT_FOUND");
+    scratch.write("../home/.npmrc", format!("{place}/npm/:username=me\n{place}/npm/:_password=\"cHc=\"\n"));
+    assert_eq!(research(&scratch, &server, "").outcome("npm:a"), "resolved");
+}

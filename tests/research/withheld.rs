@@ -9,7 +9,7 @@ fn members_local_git_and_mapped_scopes_never_reach_the_default_registry() {
     let dependencies = json!({
         "api": "^1.0.0", "ui": "workspace:*", "near": "file:../near", "forked": "acme/forked#main", "../up": "1",
         "cloned": "git+https://git.example.test/a.git", "packed": "https://files.example.test/a.tgz",
-        "@corp/secret": "1", "hidden": "npm:@corp/aliased@1", "@types/open": "1", "nick": "npm:real@^1",
+        "@corp/secret": "1", "listed": "catalog:", "archive": "a.tgz", "hidden": "npm:@corp/aliased@1", "@types/open": "1", "nick": "npm:real@^1",
     });
     scratch.write("package.json", json!({"workspaces": ["api"], "dependencies": dependencies}).to_string());
     scratch.write("api/package.json", r#"{"name": "api", "version": "1.0.0", "dependencies": {"real": "1"}}"#);
@@ -21,12 +21,17 @@ fn members_local_git_and_mapped_scopes_never_reach_the_default_registry() {
     );
     let place = company.url.trim_start_matches("http:");
     scratch.write(
-        "../home/.npmrc",
-        format!("@corp:registry = {}/npm/\n{place}/:_authToken=${{CORP_TOKEN}}\n", company.url),
+        "../home/other.npmrc",
+        format!(
+            "@corp:registry = {}/npm/\n{place}/:_authToken=${{CORP_TOKEN}} ; CI\n@unused:registry=${{UNSET}}\n",
+            company.url
+        ),
     );
 
     let mut command = command(&scratch, &default, "");
-    let manifest = Manifest::of(command.env("CORP_TOKEN", "open-sesame"));
+    let manifest = Manifest::of(
+        command.env("CORP_TOKEN", "open-sesame").env("npm_config_userconfig", scratch.home.join("other.npmrc")),
+    );
     assert!(default.requests().iter().all(|request| !request.headers.contains_key("authorization")));
     assert!(company.requests().iter().all(|request| request.headers["authorization"] == "Bearer open-sesame"));
     assert_eq!(default.take_paths(), ["/npm/@types%2fopen", "/npm/real"]);

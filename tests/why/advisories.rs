@@ -126,6 +126,7 @@ fn a_rebuilt_debian_package_is_matched_by_the_version_of_its_source() {
     scratch.write("../osv.json", record("TEST-1", "Debian:12", "openssl", events).to_string());
     let answers = why(&scratch, "--advisories ../osv.json --sbom ../app-squashed.json");
     assert_eq!(answers["results"][0]["package"], "libssl3@3.0.9-1+b1");
+    scratch.run("why TEST-1 --advisories ../osv.json").exits(0, "without `--sbom`").prints("as far as could be judged");
 }
 
 #[test]
@@ -167,7 +168,7 @@ fn a_bad_record_costs_only_itself_and_what_is_not_judged_is_said() {
     assert_eq!(items(&answers["results"]).len(), 1);
     let warnings = answers["warnings"].to_string();
     assert!(
-        ["a.json` is skipped", "b.zip` is skipped", "`flask` can't be judged against TEST-2"]
+        ["a.json` is skipped", "b.zip` is skipped", "with no lockfile", "`flask` can't be judged against TEST-2"]
             .iter()
             .all(|words| warnings.contains(words)),
         "{warnings}"

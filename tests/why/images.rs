@@ -32,6 +32,7 @@ fn alpine(scratch: &Scratch) -> (String, Vec<Layer>) {
             node_package("app/node_modules", "lodash", "4.17.20"),
             node_package("app/vendor", "jquery", "1.12.4"),
             node_package("app/vendor", "removed", "1.0.0"),
+            node_package("app/vendor", "ms", "2.1.3"),
         ],
         vec![file("app/vendor/.wh.removed", "")],
     ];
@@ -45,7 +46,7 @@ fn alpine(scratch: &Scratch) -> (String, Vec<Layer>) {
 
 #[test]
 fn all_seven_kinds_are_reached() {
-    let scratch = locked(&[("semver", "7.5.4")]);
+    let scratch = locked(&[("semver", "7.5.4"), ("ms", "2.1.3")]);
     let (digest, layers) = alpine(&scratch);
     let ask = |name: &str| origin(&scratch, &format!("{name} {BOTH}"));
 
@@ -60,6 +61,9 @@ fn all_seven_kinds_are_reached() {
             "stage": "runtime", "dockerfile": "Dockerfile", "from": "node:20-alpine", "confidence": "high", "notes": [],
         })
     );
+    let copies = origins(&scratch, &format!("ms {BOTH}"));
+    assert_eq!([&copies[0]["kind"], &copies[1]["kind"]], ["app_direct", "app_vendored"]);
+    assert_eq!(ask("pkg:apk/alpine/libssl3@3.3.2-r0?arch=x86_64"), ask("openssl"));
     assert_eq!(ask("six")["distro_pkg"]["name"], "py3-six");
     assert_eq!((&ask("pm2")["kind"], &ask("pm2")["distro_pkg"]), (&json!("base_image"), &Value::Null));
     assert_eq!(["tar", "node", "pip"].map(|name| ask(name)["runtime"].clone()), ["node", "node", "python"]);

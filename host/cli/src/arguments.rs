@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::builder::BoolishValueParser;
+use clap::builder::{BoolishValueParser, NonEmptyStringValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use codegenie_gather::Digest;
 use codegenie_gather::outside::Source;
@@ -179,7 +179,7 @@ pub(crate) enum DiffFormat {
 #[derive(Args)]
 pub(crate) struct Why {
     /// NAME, NAME@VERSION, or the id of an advisory [default: every advisory]
-    #[arg(value_name = "PACKAGE|ADVISORY", required_unless_present = "advisories")]
+    #[arg(value_name = "PACKAGE|ADVISORY", required_unless_present = "advisories", value_parser = NonEmptyStringValueParser::new())]
     pub(crate) asked: Option<String>,
     /// The repository
     #[arg(long, short = 'C', value_name = "PATH", default_value = ".")]

@@ -63,7 +63,7 @@ pub struct ResearchConfig {
     pub timeout_seconds: Option<NonZeroU64>,
 }
 
-/// What `implement` lets into its sandbox.
+/// What `implement` lets into its sandbox and its commits.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ImplementConfig {
@@ -71,6 +71,8 @@ pub struct ImplementConfig {
     pub readable: Vec<PathBuf>,
     /// The names of more variables that commands get.
     pub environment: Vec<String>,
+    /// Values that look like secrets, and are none.
+    pub allowed_secrets: Vec<String>,
 }
 
 /// The user's settings for one probe.

@@ -93,7 +93,7 @@ impl Trouble {
         match self {
             Self::TimedOut => "took too long",
             Self::Unreachable => "can't be reached",
-            Self::Untrusted => "has no certificate that this system trusts",
+            Self::Untrusted => "has no certificate that this system, or `SSL_CERT_FILE`, trusts",
             Self::CutOff => "broke off its reply",
         }
     }

@@ -10,6 +10,7 @@ use codegenie_gather::{Redactor, Result};
 use serde_json::{Value, json};
 
 use crate::cannot;
+use crate::verify::secrets;
 
 const MAX_TEXT: usize = 20_000;
 /// The values of these may have no known shape.
@@ -37,7 +38,9 @@ impl<'a> Audit<'a> {
     }
 
     pub(crate) fn redacted(&self, text: &str) -> String {
-        self.tokens.iter().fold(self.redactor.text(text), |text, token| text.replace(token, "<REDACTED:token>"))
+        self.tokens
+            .iter()
+            .fold(secrets::redacted(self.redactor, text), |text, token| text.replace(token, "<REDACTED:token>"))
     }
 
     /// Each string is cut after it is redacted, since half a token no longer has its shape.

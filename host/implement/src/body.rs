@@ -20,7 +20,7 @@ fn end_of(text: &str) -> &str {
 pub(crate) fn render(spec: &str, progress: &Progress, report: &Report, difference: &str) -> String {
     let verdict = match report.verdict {
         Verdict::Passed => "**Passed.**",
-        Verdict::Unverified => "**Unverified:** the repository has no test command.",
+        Verdict::Unverified => "**Unverified:** no test command covers the change.",
         Verdict::Failed => "**Failed.**",
     };
     let checks = list(report.checks.iter().map(|check| format!("{}: {}", code(&check.what), check.word())), 20);

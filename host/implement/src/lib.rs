@@ -90,7 +90,7 @@ pub struct Workshop<'a> {
 pub enum Verdict {
     /// The tests ran, and nothing failed.
     Passed,
-    /// Nothing failed, but there is no test command.
+    /// Nothing failed, but no test command covers the change.
     Unverified,
     /// Something failed.
     Failed,
@@ -111,11 +111,14 @@ pub struct Outcome {
     pub pull_request: Option<String>,
     /// The log of every tool call and command.
     pub audit_log: PathBuf,
+    /// The worktree, which a stopped run keeps.
+    pub worktree: Option<PathBuf>,
 }
 
 impl Workshop<'_> {
-    /// Works on each spec, or on those in `docs/specs`. One that fails costs no other.
-    pub fn implement(&self, paths: &[PathBuf]) -> Result<BySpec<Outcome>> {
+    /// Works on each spec, or on those in `docs/specs`. One that fails costs no other, and one whose
+    /// branch has been merged has no outcome.
+    pub fn implement(&self, paths: &[PathBuf]) -> Result<BySpec<Option<Outcome>>> {
         let specs = spec::find(paths, self.root())?;
         // Whatever is missing is said before any model is paid.
         let engine = engine::Selected::choose(&self.options.engine, self.programs())?;
@@ -150,6 +153,9 @@ impl Workshop<'_> {
         let said = |found: Result<String>| found.unwrap_or_else(|error| format!("none: {error}"));
         let earlier = state::Folder::of(self.repository, &spec.branch)?.load()?;
         let base = self.repository.base_of(&spec.branch, earlier.as_ref().map(|state| &state.base))?;
+        if self.repository.is_merged(spec, &base) {
+            return Ok(vec![("branch", format!("{} is merged, so there is nothing to do", spec.branch))]);
+        }
         let plan = plan::Plan::new(&self.facts_at(&base.commit)?, self.options)?;
         let verb = if self.repository.commit_of(&spec.branch).is_some() { "continues, from" } else { "starts at" };
 
@@ -167,7 +173,7 @@ impl Workshop<'_> {
         );
         lines.extend(plan.checks.iter().map(|check| ("verify", check.command.clone())));
         lines.extend(
-            (!plan.has_tests()).then(|| ("verify", "there is no test command, so it would be unverified".to_owned())),
+            (!plan.tests(&[])).then(|| ("verify", "there is no test command, so it would be unverified".to_owned())),
         );
         let forge =
             || said(Forge::find(self.repository, self.options.forge).map(|forge| format!("to origin, then {forge}")));

@@ -1,8 +1,10 @@
 //! The commands that install and check a repository, from what gather found before the model began.
 
+use std::path::PathBuf;
+
 use codegenie_gather::{Facts, Result};
 use codegenie_report::graph::{self, Ecosystem};
-use codegenie_report::text;
+
 use codegenie_sdk::path;
 
 use crate::Options;
@@ -13,10 +15,12 @@ const NO_TEST: &str = "no test specified";
 pub(crate) struct Plan {
     pub(crate) install: Option<Install>,
     pub(crate) checks: Vec<Check>,
+    /// The folder that the tests are about.
+    scope: PathBuf,
 }
 
 pub(crate) struct Install {
-    /// Whether anything was declared at the start.
+    /// Whether there was anything to install at the start. Corepack may have to fetch the manager itself.
     pub(crate) is_needed: bool,
     /// Keeps to the lockfile.
     pub(crate) locked: String,
@@ -38,7 +42,8 @@ impl Plan {
             "." => command.to_owned(),
             _ => format!("cd './{}' && {command}", folder.replace('\'', r"'\''")),
         };
-        let manager = build["package_manager"].as_str().unwrap_or("npm");
+        let label = build["package_manager"].as_str().unwrap_or("npm");
+        let (manager, is_berry) = (label.split('-').next().unwrap_or(label), label == "yarn-berry");
 
         let script = |name: &str| {
             let has =
@@ -70,8 +75,6 @@ impl Plan {
         let install =
             projects.iter().find(|one| one.ecosystem == Ecosystem::Npm && one.path == folder).map(|project| {
                 let locked = build["install_command"].as_str().unwrap_or("npm install");
-                let is_berry = locked.contains("--immutable")
-                    || (manager == "yarn" && text(&build["package_manager_version"]).starts_with(['2', '3', '4', '5']));
                 // In CI, pnpm and Berry keep to the lockfile unless they are told not to.
                 let (updating, quiet) = match manager {
                     "yarn" if is_berry => (" --no-immutable", ""),
@@ -85,16 +88,20 @@ impl Plan {
                     (false, false) => " --ignore-scripts",
                 };
                 Install {
-                    is_needed: project.declared().next().is_some() || project.importers.len() > 1,
+                    is_needed: project.declared().next().is_some() || project.importers.len() > 1 || manager != "npm",
                     locked: within(&format!("{locked}{scripts}{quiet}")),
                     updating: within(&format!("{manager} install{updating}{scripts}{quiet}")),
                     lockfile: project.lockfile.as_ref().map(|name| path::join(folder, name)),
                 }
             });
-        Ok(Self { install, checks })
+        let is_narrow = options.verify.is_empty() && folder != "." && script("test").is_some();
+        Ok(Self { install, checks, scope: if is_narrow { folder.into() } else { PathBuf::new() } })
     }
 
-    pub(crate) fn has_tests(&self) -> bool {
-        self.checks.iter().any(|check| check.is_test)
+    /// Whether there are tests, and they are about all of `changed` but its Markdown.
+    pub(crate) fn tests(&self, changed: &[PathBuf]) -> bool {
+        let is_covered =
+            |path: &PathBuf| path.starts_with(&self.scope) || path.extension().is_some_and(|kind| kind == "md");
+        self.checks.iter().any(|check| check.is_test) && changed.iter().all(is_covered)
     }
 }

@@ -1,6 +1,6 @@
 //! All that a model is told.
 
-use codegenie_report::markdown::{block, code};
+use codegenie_report::markdown::{block, code, list};
 
 use crate::plan::Plan;
 use crate::spec::Spec;
@@ -36,7 +36,13 @@ pub(crate) fn fix(report: &Report) -> String {
         .checks
         .iter()
         .filter_map(|check| Some(format!("\n{} failed:\n{}", code(&check.what), block(check.failure.as_ref()?))));
-    format!("The change did not pass its checks. Fix the cause.\n{}", failures.collect::<String>())
+    let strays = match list(report.strays.iter().map(|path| code(path)), 20) {
+        none if none.is_empty() => none,
+        some => format!(
+            "\nThese were removed before the checks, since git ignores them or they lie in a submodule:\n{some}"
+        ),
+    };
+    format!("The change did not pass its checks. Fix the cause.\n{}{strays}", failures.collect::<String>())
 }
 
 pub(crate) const REVIEWER: &str = "You review a change for the person who will decide whether to merge it. You can read the \

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::audit::Audit;
 use crate::engine::{Engine, Selected, Turn};
 use crate::forge::{Forge, Proposal};
-use crate::git::Worktree;
+use crate::git::{SIGNATURE, Worktree};
 use crate::plan::Plan;
 use crate::process::{Deadline, not_interrupted};
 use crate::sandbox::{self, Sandbox};
@@ -39,7 +39,7 @@ pub(crate) fn run(
     selected: &Selected,
     sandbox: &sandbox::Kind,
     forge: Option<&Forge<'_>>,
-) -> Result<Outcome> {
+) -> Result<Option<Outcome>> {
     let Workshop { repository, options, .. } = *workshop;
     let mut folder = Folder::of(repository, &spec.branch)?;
     let _lock = folder.lock()?;
@@ -56,6 +56,9 @@ pub(crate) fn run(
         repository.fetch(&spec.branch)?;
     }
     let base = repository.base_of(&spec.branch, earlier_base.as_ref())?;
+    if repository.is_merged(spec, &base) {
+        return Ok(None);
+    }
     let before = workshop.facts_at(&base.commit)?;
     let plan = Plan::new(&before, options)?;
     let worktree = Worktree::open(repository, folder.path.join("worktree"), &spec.branch, &base.commit, git_dir)?;
@@ -108,14 +111,15 @@ pub(crate) fn run(
     );
     let checks = run.state.progress.report.iter().flat_map(|report| &report.checks);
     let checks = checks.map(|check| format!("{}: {}", check.what, check.word())).collect();
-    Ok(Outcome {
+    Ok(Some(Outcome {
         id: folder.id.clone(),
         branch: spec.branch.clone(),
         verdict,
         checks,
         pull_request: run.pull_request,
         audit_log: audit.path.clone(),
-    })
+        worktree: Some(worktree.path.clone()).filter(|path| path.exists()),
+    }))
 }
 
 impl Run<'_> {
@@ -143,6 +147,8 @@ impl Run<'_> {
             &json!({"spec": self.spec.title, "base": self.verifier.base, "engine": self.engine.to_string()}),
         )?;
         self.unstage()?;
+        self.verifier.find_programs()?;
+        self.check_unpushed(self.verifier.base)?;
         match self.state.progress.phase {
             Phase::Build | Phase::Fix => self.install()?,
             // The branch may have been changed since it was verified.
@@ -177,6 +183,37 @@ impl Run<'_> {
         Ok(self.verdict())
     }
 
+    /// A push also publishes the user's own commits below the branch.
+    fn check_unpushed(&self, commit: &str) -> Result<()> {
+        let added = self
+            .forge
+            .map(|_| self.verifier.workshop.repository.unpushed(commit))
+            .transpose()?
+            .flatten()
+            .unwrap_or_default();
+        if !added.is_empty() && commit == self.verifier.base {
+            self.say("the branch starts from commits that origin doesn't have, so they will be pushed with it");
+        }
+        let pushed = self
+            .state
+            .base
+            .branch
+            .as_deref()
+            .and_then(|branch| self.verifier.workshop.repository.pushed_commit_of(branch));
+        match secrets::new_in(&self.verifier, &added, pushed.as_deref())
+            .iter()
+            .find(|(_, shape)| *shape != secrets::MARK)
+        {
+            Some((_, shape)) => {
+                Err(Error::failed(format!("a commit that would be pushed has what looks like a secret ({shape})"))
+                    .hint(format!(
+                        "see `git log -p {commit:.12} --not --remotes=origin`; `implement.allowed_secrets` can allow it"
+                    )))
+            }
+            None => Ok(()),
+        }
+    }
+
     /// Keeps the change in the index while `work` runs, and then throws away whatever that did to the files.
     fn with_staged<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.verifier.worktree.stage()?;
@@ -196,7 +233,7 @@ impl Run<'_> {
 
     /// If the repository as it was can't be installed, no model can mend that.
     fn install(&mut self) -> Result<()> {
-        let Some(checked) = self.with_staged(|run| run.verifier.install())? else { return Ok(()) };
+        let (Some(checked), _) = self.with_staged(|run| run.verifier.install())? else { return Ok(()) };
         self.say(&format!("{}: {}", checked.what, checked.word()));
         match checked.failure {
             Some(output) if self.verifier.worktree.changed(self.verifier.base)?.is_empty() => {
@@ -283,23 +320,18 @@ impl Run<'_> {
 
     fn commit(&mut self, remark: &str) -> Result<()> {
         self.unstage()?;
-        let Verifier { workshop, worktree, files, audit, base, .. } = self.verifier;
+        let Verifier { worktree, audit, .. } = self.verifier;
         worktree.stage()?;
-        for place in secrets::scrub(worktree, files, workshop.redactor, base)? {
-            self.say(&format!("{place}, which is replaced with a mark"));
+        for place in secrets::scrub(&self.verifier)? {
+            self.say(&format!("{place}, so that is left out of the commit"));
         }
-        worktree.commit(
-            &audit.redacted(&format!(
-                "{}\n\nA model wrote this, through `codegenie implement`. {remark}",
-                self.spec.title
-            )),
-        )
+        worktree.commit(&audit.redacted(&format!("{}\n\n{SIGNATURE} {remark}", self.spec.title)))
     }
 
     fn publish(&mut self) -> Result<()> {
         self.commit(match self.verdict() {
             Verdict::Passed => "It passed verification.",
-            Verdict::Unverified => "It is unverified: there is no test command.",
+            Verdict::Unverified => "It is unverified: no test command covers it.",
             Verdict::Failed => "It failed verification.",
         })?;
         let Verifier { workshop, worktree, audit, base, .. } = self.verifier;
@@ -312,6 +344,7 @@ impl Run<'_> {
             });
             return Ok(());
         }
+        self.check_unpushed(&worktree.head()?)?;
         let after = workshop.facts_at(&format!("refs/heads/{}", self.spec.branch))?;
         let difference = Diff::between(self.before, &after, &Gate::new(&[])?)?.to_markdown();
         let spec = workshop.root().relative(&self.spec.path).unwrap_or(self.spec.name.as_str().into());

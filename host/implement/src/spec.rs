@@ -60,7 +60,9 @@ pub(crate) fn find(named: &[PathBuf], root: &Root) -> Result<BySpec<Spec>> {
 fn in_folder(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = fs::read_dir(folder).map_err(|error| cannot("find specs in", folder, error))?;
     let mut names: Vec<String> = entries.flatten().filter_map(|entry| entry.file_name().into_string().ok()).collect();
-    names.retain(|name| name.to_lowercase().ends_with(".md") && !name.starts_with('.'));
+    names.retain(|name| {
+        name.to_lowercase().ends_with(".md") && !name.starts_with('.') && !name.eq_ignore_ascii_case("README.md")
+    });
     names.sort_by_cached_key(|name| {
         let (start, rest) = name.split_at(name.find(|c: char| c.is_ascii_digit()).unwrap_or(name.len()));
         (

@@ -27,6 +27,8 @@ pub(crate) struct Envelope<T> {
     /// In seconds, by the run's clock.
     pub(crate) fetched_at: i64,
     pub(crate) validated: Moment,
+    /// A registry may answer 404 to whoever has no credentials.
+    pub(crate) had_credentials: bool,
 }
 
 /// By the run's clock and by the real one, so that nothing lives for ever under `SOURCE_DATE_EPOCH`.

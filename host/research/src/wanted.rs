@@ -9,6 +9,7 @@ use codegenie_report::{items, text};
 use crate::manifest::Occurrence;
 
 const MAX_NAME: usize = 214;
+const ARCHIVES: [&str; 4] = [".tgz", ".tar.gz", ".tar", ".whl"];
 const LOCAL_PROTOCOLS: [&str; 4] = ["workspace:", "file:", "link:", "portal:"];
 
 pub(crate) struct Wanted {
@@ -31,8 +32,12 @@ impl Withheld {
     /// The end of the package's id, and the warning.
     pub(crate) fn words(self) -> (&'static str, &'static str) {
         match self {
-            Self::Local => ("#local", "it is a member or a local folder, so no registry is asked"),
-            Self::Remote => ("#remote", "it comes from git or an address of its own, so no registry is asked"),
+            Self::Local => {
+                ("#local", "it is a folder, or the repository has a package of that name, so no registry is asked")
+            }
+            Self::Remote => {
+                ("#remote", "it may come from git, or an address or index of its own, so no registry is asked")
+            }
             Self::Invalid => ("#invalid", "no registry could have a package of that name"),
         }
     }
@@ -61,7 +66,7 @@ pub(crate) fn packages(facts: &Facts) -> Result<Vec<Wanted>> {
         let (ecosystem, (registry, label)) = (project.ecosystem, labels(project.ecosystem));
         let locked: HashMap<String, &Package> =
             project.packages.iter().map(|package| (package.id(), package)).collect();
-        let redirected: HashSet<&str> = items(&project.summary["not_from_index"]).iter().map(text).collect();
+        let redirected: HashSet<&str> = items(&project.summary["other_sources"]).iter().map(text).collect();
         for (importer, declared) in project.declared() {
             let resolved = declared.resolved.as_deref().map(split_id);
             let name = ecosystem.normalised(resolved.map_or(declared.unaliased().0, |(name, _)| name));
@@ -100,14 +105,15 @@ fn validate(facts: &Facts) -> Result<()> {
 /// None for a registry.
 fn origin(declared: &Dependency, locked: Option<&Package>, is_member: bool) -> Option<Withheld> {
     let specifier = declared.unaliased().1.unwrap_or_default();
-    let is_path = specifier.starts_with(['.', '/']) || specifier.starts_with("~/");
+    let is_path = specifier.starts_with(['.', '/'])
+        || specifier.starts_with("~/")
+        || (!specifier.contains(':') && ARCHIVES.iter().any(|end| specifier.ends_with(end)));
     if declared.local.is_some() || is_path || LOCAL_PROTOCOLS.iter().any(|protocol| specifier.starts_with(protocol)) {
         return Some(Withheld::Local);
     }
-    // A catalog's entry and a patched package are ranges by another name.
-    let is_range = !specifier.contains([':', '/'])
-        || specifier.starts_with("catalog:")
-        || (specifier.starts_with("patch:") && locked.is_some());
+    // Only a lockfile shows what a catalog's entry or a patched package is.
+    let is_indirect = specifier.starts_with("catalog:") || specifier.starts_with("patch:");
+    let is_range = !specifier.contains([':', '/']) || (is_indirect && locked.is_some());
     match locked {
         _ if !is_range => Some(Withheld::Remote),
         Some(package) => (package.source != "registry").then_some(Withheld::Remote),

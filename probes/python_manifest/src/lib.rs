@@ -62,9 +62,9 @@ struct PythonProject {
     lockfile: Option<LockfileSummary>,
     /// What it and its members declare. Constraints and build requirements are left out.
     dependencies: Vec<Dependency>,
-    /// The names that `tool.uv.sources` takes from git, an address or a folder. Left out if there are none.
+    /// The names that `tool.uv.sources`, or Poetry's `source`, takes from elsewhere than the default index. Left out if there are none.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    not_from_index: Vec<String>,
+    other_sources: Vec<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -104,7 +104,7 @@ fn describe(repo: &impl Repo, report: &mut Report, project: &Project) -> (Python
         requires_python: project.requires_python.clone(),
         lockfile: summary,
         dependencies: sorted(dependencies),
-        not_from_index: sorted(project.members.iter().flat_map(|member| member.not_from_index.iter().cloned())),
+        other_sources: sorted(project.members.iter().flat_map(|member| member.other_sources.iter().cloned())),
     };
     (entry, graph)
 }

@@ -36,7 +36,7 @@ pub(crate) struct Member {
     pub(crate) folder: String,
     pub(crate) name: Option<String>,
     pub(crate) declared: Vec<Declaration>,
-    pub(crate) not_from_index: Vec<String>,
+    pub(crate) other_sources: Vec<String>,
 }
 
 pub(crate) fn find(host: &impl Host, report: &mut Report) -> Result<Vec<Project>> {
@@ -87,12 +87,12 @@ pub(crate) fn find(host: &impl Host, report: &mut Report) -> Result<Vec<Project>
             folder: folder.to_owned(),
             name: pyproject.name,
             declared: pyproject.declared.into_iter().chain(declared).collect(),
-            not_from_index: pyproject.not_from_index,
+            other_sources: pyproject.other_sources,
         }];
         members.extend(others.into_iter().map(|other| {
-            let PyProject { name, declared, not_from_index, .. } =
+            let PyProject { name, declared, other_sources, .. } =
                 PyProject::read(host, report, &path::join(other, "pyproject.toml"));
-            Member { folder: other.to_owned(), name, declared, not_from_index }
+            Member { folder: other.to_owned(), name, declared, other_sources }
         }));
         let by_tables = [(Manager::Poetry, pyproject.uses_poetry), (Manager::Uv, pyproject.uses_uv)]
             .into_iter()

@@ -11,8 +11,8 @@ pub(crate) struct PyProject {
     pub(crate) name: Option<String>,
     pub(crate) requires_python: Option<String>,
     pub(crate) declared: Vec<Declaration>,
-    /// The names that uv is told to take from git, an address, a folder or the workspace.
-    pub(crate) not_from_index: Vec<String>,
+    /// The names that uv or Poetry is told to take from elsewhere than the default index.
+    pub(crate) other_sources: Vec<String>,
     pub(crate) uses_uv: bool,
     pub(crate) uses_poetry: bool,
     /// The members of a uv workspace, with its exclusions as `!` globs.
@@ -66,16 +66,26 @@ impl PyProject {
                 .into_iter()
                 .map(|(requirement, group)| Declaration { requirement, group, file: file.to_owned() })
                 .collect(),
-            not_from_index: uv["sources"]
-                .entries()
-                .filter(|(_, sources)| sources.one_or_many().iter().any(|source| source["index"].is_null()))
-                .map(|(name, _)| normalised(name))
-                .collect(),
+            other_sources: other_sources(uv, poetry),
             uses_uv: uv.is_map(),
             uses_poetry: poetry.is_map(),
             workspace: globs("members", "").chain(globs("exclude", "!")).collect(),
         }
     }
+}
+
+fn other_sources(uv: &Node<'_>, poetry: &Node<'_>) -> Vec<String> {
+    let groups = poetry["group"].entries().map(|(_, group)| &group["dependencies"]);
+    let declared =
+        [&poetry["dependencies"], &poetry["dev-dependencies"]].into_iter().chain(groups).flat_map(Node::entries);
+    let names_index =
+        |one: &Node<'_>| one["source"].as_str().is_some_and(|source| !source.eq_ignore_ascii_case("pypi"));
+    let by_poetry = declared.filter(|(_, constraints)| constraints.one_or_many().iter().any(names_index));
+    uv["sources"]
+        .entries()
+        .map(|(name, _)| normalised(name))
+        .chain(by_poetry.map(|(name, _)| normalised(name)))
+        .collect()
 }
 
 /// Beside `project.dependencies`, Poetry's main table only adds details to those.

@@ -174,11 +174,14 @@ fn section(spec: &Path, headline: &str, lines: Vec<(&str, String)>) -> String {
     format!("{BOLD}{}{BOLD:#}: {headline}\n{lines}", printable(&spec.to_string_lossy()))
 }
 
-fn ending(spec: &Path, outcome: Outcome, arguments: &Arguments) -> (Exit, String) {
+fn ending(spec: &Path, outcome: Option<Outcome>, arguments: &Arguments) -> (Exit, String) {
+    let Some(outcome) = outcome else {
+        return (Exit::Done, section(spec, "its branch is merged; to build it again, delete that", Vec::new()));
+    };
     let (exit, style, word) = match &outcome.verdict {
         Ok(Verdict::Passed) => (Exit::Done, GOOD, "passed"),
         Ok(Verdict::Unverified) => {
-            (Exit::GateFailed, WARNING, "unverified, since there is no test command; name one with `--verify`")
+            (Exit::GateFailed, WARNING, "unverified, since no test command covers the change; name one with `--verify`")
         }
         Ok(Verdict::Failed) => (Exit::Failed, ERROR, "failed"),
         Err(_) => (Exit::Failed, ERROR, "stopped"),
@@ -189,6 +192,7 @@ fn ending(spec: &Path, outcome: Outcome, arguments: &Arguments) -> (Exit, String
         outcome.pull_request.map(|url| ("pull request", if exit == Exit::Done { url } else { url + " (draft)" })),
     );
     lines.push(("audit log", outcome.audit_log.display().to_string()));
+    lines.extend(outcome.worktree.map(|path| ("worktree", path.display().to_string())));
     if let Err(error) = &outcome.verdict {
         terminal::report_error(error);
         let flags = [

@@ -15,11 +15,13 @@ use codegenie_repo::Root;
 use serde::{Deserialize, Serialize};
 
 use crate::process::{self, Deadline};
+use crate::spec::Spec;
 pub(crate) use worktree::Worktree;
 
-const SETTINGS: [&str; 8] = [
+const SETTINGS: [&str; 9] = [
     "core.hooksPath=/dev/null",
     "core.fsmonitor=false",
+    "core.safecrlf=false",
     "core.sparseCheckout=false",
     "submodule.recurse=false",
     "merge.verifySignatures=false",
@@ -30,6 +32,8 @@ const SETTINGS: [&str; 8] = [
 /// A hook or an alias that calls us sets these to the user's own index and files.
 const LOCATING_VARIABLES: [&str; 6] =
     ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"];
+/// In the message of each of our commits.
+pub(crate) const SIGNATURE: &str = "A model wrote this, through `codegenie implement`.";
 pub(crate) const NETWORK_TIME: Duration = Duration::from_secs(600);
 
 /// The user's git repository.
@@ -146,6 +150,69 @@ impl Repository {
             .read(["merge-base", &trunk, &tip])
             .map_err(|_| Error::failed(format!("`{branch}` shares no history with its base")))?;
         Ok(Base { commit, branch: base.branch.clone() })
+    }
+
+    /// Whether the base branch has the spec's commits, or a commit that leaves their files as they do.
+    pub(crate) fn is_merged(&self, spec: &Spec, base: &Base) -> bool {
+        let Some(tip) = self.commit_of(&spec.branch) else { return false };
+        let lines = |words: &[&str]| {
+            self.read(words)
+                .unwrap_or_default()
+                .split(['\n', '\0'])
+                .filter(|line| !line.is_empty())
+                .map(str::to_owned)
+                .collect::<Vec<_>>()
+        };
+        if tip == base.commit {
+            let message = lines(&["log", "-1", "--no-show-signature", "--format=%B", &tip]);
+            return matches!(&message[..], [title, body] if *title == spec.title && body.starts_with(SIGNATURE));
+        }
+        let files = lines(&["diff-tree", "-r", "--name-only", "-z", &base.commit, &tip]);
+        let files: Vec<&str> = files.iter().map(String::as_str).collect();
+        let on_files = |words: &[&'_ str]| self.read([&["--literal-pathspecs"], words, &["--"], &files].concat());
+        let trunk = base.branch.as_deref().and_then(|branch| self.commit_of(branch)).filter(|_| !files.is_empty());
+        let since =
+            trunk.and_then(|trunk| on_files(&["rev-list", "--reverse", &format!("{}..{trunk}", base.commit)]).ok());
+        since
+            .unwrap_or_default()
+            .lines()
+            .take(100)
+            .any(|commit| on_files(&["diff-tree", "-r", "--quiet", commit, &tip]).is_ok())
+    }
+
+    /// The lines that a push of `commit` would add to what origin is known to have. None if nothing is known.
+    pub(crate) fn unpushed(&self, commit: &str) -> Result<Option<String>> {
+        if self.read(["rev-parse", "--remotes=origin"])?.is_empty() {
+            return Ok(None);
+        }
+        let flags = [
+            "log",
+            "--format=",
+            "--unified=0",
+            "--text",
+            "--find-renames",
+            "--no-ext-diff",
+            "--no-textconv",
+            "--no-show-signature",
+        ];
+        let patch = self.read([&flags[..], &[commit, "--not", "--remotes=origin", "--"]].concat())?;
+        Ok(Some(patch.lines().filter_map(|line| line.strip_prefix('+')).collect::<Vec<_>>().join("\n")))
+    }
+
+    /// Whether a file of `commit` has this line of text. It goes by a file, since any user can see an argument.
+    pub(crate) fn holds(&self, commit: &str, text: &str) -> bool {
+        let search = |file: tempfile::NamedTempFile| {
+            std::fs::write(&file, text).ok()?;
+            text_of(
+                self.git()
+                    .ok()?
+                    .args(["grep", "--quiet", "--fixed-strings", "-f"])
+                    .arg(file.path())
+                    .args([commit, "--"]),
+            )
+            .ok()
+        };
+        tempfile::NamedTempFile::new().ok().and_then(search).is_some()
     }
 
     fn remote(&self, words: &[&str]) -> Result<()> {

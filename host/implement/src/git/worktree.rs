@@ -112,22 +112,48 @@ impl<'a> Worktree<'a> {
         if is_tracked { self.read(["--literal-pathspecs", "add", "--update", "--", path]).map(drop) } else { Ok(()) }
     }
 
-    /// Makes the files hold what the index does. Ignored ones stay.
-    pub(crate) fn restore(&self) -> Result<()> {
+    /// Makes the files that git has hold what the index does.
+    pub(crate) fn revert(&self) -> Result<()> {
         self.disarm()?;
-        self.read(["checkout-index", "--all", "--force", "--index"])?;
+        self.read(["checkout-index", "--all", "--force", "--index"]).map(drop)
+    }
+
+    /// The same, and removes the other files, unless they are ignored.
+    pub(crate) fn restore(&self) -> Result<()> {
+        self.revert()?;
         text_of(self.git()?.args(["clean", "-dfq"]).args(NEVER_COMMITTED.map(|folder| format!("--exclude={folder}"))))
             .map(drop)
     }
 
-    /// The paths in which the index differs from `commit`.
-    pub(crate) fn changed(&self, commit: &str) -> Result<Vec<PathBuf>> {
-        let listed = bytes_of(self.git()?.args(["diff-index", "--cached", "--name-only", "-z", commit]))?;
+    fn paths(&self, words: &[&str]) -> Result<Vec<PathBuf>> {
+        let listed = bytes_of(self.git()?.args(words))?;
         Ok(listed
             .split(|byte| *byte == 0)
             .filter(|path| !path.is_empty())
             .map(|path| OsStr::from_bytes(path).into())
             .collect())
+    }
+
+    /// The paths in which the index differs from `commit`.
+    pub(crate) fn changed(&self, commit: &str) -> Result<Vec<PathBuf>> {
+        self.paths(&["diff-index", "--cached", "--name-only", "-z", commit])
+    }
+
+    /// The files and whole folders that no commit of the index would have, those in a submodule's place included.
+    pub(crate) fn strays(&self) -> Result<Vec<PathBuf>> {
+        let entries = self.paths(&["ls-files", "--stage", "-z"])?;
+        let submodules = entries
+            .iter()
+            .filter_map(|entry| Some(Path::new(entry.to_str()?.strip_prefix("160000 ")?.split_once('\t')?.1)));
+        let inside = submodules.flat_map(|folder| {
+            fs::read_dir(self.path.join(folder))
+                .into_iter()
+                .flatten()
+                .flatten()
+                .map(|entry| folder.join(entry.file_name()))
+        });
+        let others = self.paths(&["ls-files", "--others", "--directory", "-z"])?;
+        Ok(others.iter().map(|path| path.components().collect()).chain(inside).collect())
     }
 
     fn object(commit: &str, path: &Path) -> std::ffi::OsString {
@@ -150,9 +176,13 @@ impl<'a> Worktree<'a> {
         self.read(["diff-index", "--cached", "--patch-with-stat", "--no-ext-diff", "--no-textconv", commit])
     }
 
+    pub(crate) fn head(&self) -> Result<String> {
+        self.read(["rev-parse", "HEAD"])
+    }
+
     /// Commits the index, if it differs from the branch.
     pub(crate) fn commit(&self, message: &str) -> Result<()> {
-        let (parent, tree) = (self.read(["rev-parse", "HEAD"])?, self.read(["write-tree"])?);
+        let (parent, tree) = (self.head()?, self.read(["write-tree"])?);
         if self.read(["rev-parse", "HEAD^{tree}"])? == tree {
             return Ok(());
         }

@@ -90,6 +90,14 @@ impl<'a> Sandbox<'a> {
         let mut readable = visible::toolchains(workshop.programs(), commands, workshop.root().path());
         readable.extend(GIT_PARTS.map(|part| workshop.repository.common_dir.join(part)));
         readable.extend(["HEAD", "index", "commondir"].map(|part| worktree.git_dir.join(part)));
+        let objects = workshop.repository.common_dir.join("objects");
+        let borrowed = fs::read_to_string(objects.join("info/alternates")).unwrap_or_default();
+        readable.extend(
+            borrowed
+                .lines()
+                .filter_map(|line| objects.join(line).canonicalize().ok())
+                .filter(|path| path.ends_with("objects")),
+        );
         readable.extend(workshop.config.implement.readable.iter().cloned());
         Ok(Self {
             kind,

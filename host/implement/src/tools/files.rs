@@ -64,10 +64,6 @@ impl Files {
         self.dir.write(path, content)
     }
 
-    pub(crate) fn is_plain_or_link(&self, path: &Path) -> bool {
-        self.dir.symlink_metadata(path).is_ok_and(|found| !found.is_dir())
-    }
-
     /// For our own writes: it replaces a link rather than following it, and with no content removes the file.
     pub(crate) fn replace(&self, path: &Path, content: Option<&[u8]>) -> io::Result<()> {
         if self.dir.symlink_metadata(path).is_ok_and(|found| content.is_none() || !found.is_file()) {

@@ -1,11 +1,13 @@
 //! Judges the staged change, by commands that the model had no say in.
 
+mod install;
 mod pin;
 pub(crate) mod secrets;
 
 use std::cell::RefCell;
+use std::path::PathBuf;
 
-use codegenie_gather::Result;
+use codegenie_gather::{Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -22,6 +24,8 @@ pub(crate) struct Report {
     pub(crate) verdict: Verdict,
     pub(crate) checks: Vec<Checked>,
     pub(crate) has_secrets: bool,
+    /// What was removed before the checks, since no commit would have it.
+    pub(crate) strays: Vec<String>,
 }
 
 #[derive(Debug, Deserialize, Serialize)]
@@ -45,8 +49,7 @@ pub(crate) struct Verifier<'a> {
     pub(crate) audit: &'a Audit<'a>,
     pub(crate) plan: &'a Plan,
     pub(crate) base: &'a str,
-    /// The changes to dependencies that the last install was for.
-    pub(crate) installed: RefCell<Option<String>>,
+    pub(crate) installed: RefCell<Option<install::Installed>>,
 }
 
 impl Verifier<'_> {
@@ -59,53 +62,66 @@ impl Verifier<'_> {
         Ok(Checked { what: self.audit.redacted(command), failure })
     }
 
-    /// Installs what the staged manifests ask for, unless that is done. It leaves files to be restored.
-    pub(crate) fn install(&self) -> Result<Option<Checked>> {
-        let changed = self.worktree.changed(self.base)?;
-        pin::settings(self.worktree, self.files, self.base, &changed)?;
-        let wanted = pin::changed_dependencies(self.worktree, self.base, &changed);
-        let is_done = self.installed.borrow().as_ref() == Some(&wanted);
-        let Some(install) =
-            self.plan.install.as_ref().filter(|install| !is_done && (install.is_needed || !wanted.is_empty()))
-        else {
-            return Ok(None);
-        };
-        let checked = self.run(if wanted.is_empty() { &install.locked } else { &install.updating }, Network::Open)?;
-        if checked.failure.is_none() {
-            install
-                .lockfile
-                .iter()
-                .filter(|_| !wanted.is_empty())
-                .try_for_each(|lockfile| self.worktree.stage_tracked(lockfile))?;
-            self.installed.replace(Some(wanted));
+    /// No model can mend a check whose program is not there.
+    pub(crate) fn find_programs(&self) -> Result<()> {
+        let is_name = |word: &&str| word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
+        for program in
+            self.plan.checks.iter().filter_map(|check| check.command.split_whitespace().next()).filter(is_name)
+        {
+            let deadline = Deadline::after(self.workshop.options.timeout);
+            if self
+                .sandbox
+                .run(&format!("command -v {program}"), Network::Closed, deadline)?
+                .code
+                .is_some_and(|code| code != 0)
+            {
+                let error = Error::failed(format!("a check needs `{program}`, which is not found where it would run"));
+                return Err(error.hint(
+                    "install it outside the repository, add its folder to `implement.readable`, or pass `--verify`",
+                ));
+            }
         }
-        Ok(Some(checked))
+        Ok(())
+    }
+
+    /// Each check sees the files as they are staged, whatever the one before it rewrote.
+    fn check(&self, pinned: &[PathBuf], checks: &mut Vec<Checked>) -> Result<bool> {
+        let mut has_pins = false;
+        for check in &self.plan.checks {
+            self.worktree.revert()?;
+            has_pins = pin::settings(self.worktree, self.files, self.base, pinned)?
+                | pin::scripts(self.worktree, self.files, self.base, pinned)?;
+            checks.push(self.run(&check.command, Network::Closed)?);
+        }
+        Ok(has_pins)
     }
 
     /// It leaves files to be restored.
     pub(crate) fn verify(&self) -> Result<Report> {
-        let mut checks = Vec::from_iter(self.install()?);
-        let changed = self.worktree.changed(self.base)?;
+        let (installed, strays) = self.install()?;
+        let (mut checks, changed) = (Vec::from_iter(installed), self.worktree.changed(self.base)?);
         if changed.is_empty() {
             checks.push(Checked { what: "the change".to_owned(), failure: Some("No file was changed.".to_owned()) });
         }
-        if checks.iter().all(|check| check.failure.is_none()) {
-            pin::scripts(self.worktree, self.files, self.base, &changed)?;
-            for check in &self.plan.checks {
-                checks.push(self.run(&check.command, Network::Closed)?);
-            }
+        let all_pass = |checks: &[Checked]| checks.iter().all(|check| check.failure.is_none());
+        // If the model changed what the commands mean, they must pass in both meanings.
+        if all_pass(&checks) && self.check(&changed, &mut checks)? && all_pass(&checks) {
+            let count = checks.len();
+            self.check(&[], &mut checks)?;
+            checks[count..].iter_mut().for_each(|check| check.what += ", with the change's own scripts");
         }
-        let found = secrets::scan(self.worktree, self.workshop.redactor, self.base)?;
-        let places: Vec<String> = found.iter().flat_map(secrets::Found::places).collect();
+        let places: Vec<String> = secrets::scan(self, self.base)?.iter().flat_map(secrets::Found::places).collect();
+        let has_secrets = !places.is_empty();
         checks.push(Checked {
             what: "the scan for secrets".to_owned(),
-            failure: (!found.is_empty()).then(|| self.audit.redacted(&places.join("\n"))),
+            failure: has_secrets.then(|| self.audit.redacted(&places.join("\n"))),
         });
-        let verdict = match (checks.iter().any(|check| check.failure.is_some()), self.plan.has_tests()) {
-            (true, _) => Verdict::Failed,
-            (false, true) => Verdict::Passed,
-            (false, false) => Verdict::Unverified,
+        let verdict = match (all_pass(&checks), self.plan.tests(&changed)) {
+            (false, _) => Verdict::Failed,
+            (true, true) => Verdict::Passed,
+            (true, false) => Verdict::Unverified,
         };
-        Ok(Report { verdict, checks, has_secrets: !found.is_empty() })
+        let strays = strays.iter().map(|path| self.audit.redacted(&path.to_string_lossy())).collect();
+        Ok(Report { verdict, checks, has_secrets, strays })
     }
 }

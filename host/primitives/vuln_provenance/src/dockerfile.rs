@@ -39,7 +39,7 @@ impl Dockerfile {
         let read = files.iter().map(|file| (!names_base(file), text(&file["path"]), Some(file)));
         let candidates = read.chain(faults.iter().map(|(path, _)| (true, *path, None)));
         let best = candidates.min_by_key(|&(is_other, path, _)| {
-            (is_other, path::depth(path), path::file_name(path) != "Dockerfile", path)
+            (is_other, path::depth(path), !path::file_name(path).eq_ignore_ascii_case("Dockerfile"), path)
         });
         let Some((is_guess, path, file)) = best else {
             let failed = document

@@ -80,6 +80,10 @@ impl<'a> Image<'a> {
         }
     }
 
+    pub(crate) fn is_within_base(&self) -> bool {
+        self.shared > 0 && self.shared == self.sbom.source.metadata.layers.len()
+    }
+
     pub(crate) fn is_folder(&self) -> bool {
         self.layers.is_empty()
     }

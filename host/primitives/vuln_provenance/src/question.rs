@@ -10,6 +10,7 @@ use codegenie_report::numbers::counted;
 use crate::adapters::Registry;
 use crate::assembly::assemble;
 use crate::evidence::Evidence;
+use crate::image::Image;
 use crate::osv::{Advisories, Match};
 use crate::provenance::{Answer, Answers, Provenance, Reason};
 use crate::subject::{Family, Subject};
@@ -36,6 +37,8 @@ pub fn why(evidence: &Evidence<'_>, asked: Option<&str>, advisories: Option<&Adv
         warnings.extend(all.require(id).map_err(|count| not_among(id, count, &all.path))?);
     }
     let (id, name) = (id.map(|(_, id)| id), asked.filter(|_| id.is_none()));
+    let plain = name.map(without_purl);
+    let name = plain.as_deref();
     let subjects = name.map_or_else(|| evidence.subjects.clone(), |name| named(evidence, name));
 
     let (registry, mut results, mut unjudged) = (Registry::built_in()?, Vec::new(), BTreeSet::new());
@@ -57,10 +60,31 @@ pub fn why(evidence: &Evidence<'_>, asked: Option<&str>, advisories: Option<&Adv
         results.extend(nowhere(evidence, name).map(|unknown| answer(name.to_owned(), None, None, unknown)));
     }
     warnings.extend(unjudged);
-    if advisories.is_some() && name.is_none() && !evidence.unread_lockfiles.is_empty() {
-        warnings.push(format!("the packages of these lockfiles are not read: {}", some_of(&evidence.unread_lockfiles)));
+    warnings.extend(advisories.filter(|_| name.is_none()).map_or(Vec::new(), |all| blind_spots(evidence, all)));
+    if evidence.image.as_ref().is_some_and(Image::is_within_base) {
+        warnings.push(
+            "the image has no layer that the base image lacks; are `--sbom` and `--base-sbom` the wrong way round?"
+                .to_owned(),
+        );
     }
     Ok(Answers { schema_version: SCHEMA_VERSION, results, warnings })
+}
+
+/// Where an affected package could be without being found.
+fn blind_spots(evidence: &Evidence<'_>, advisories: &Advisories) -> Vec<String> {
+    let projects = evidence.apps.iter().map(|app| &app.project);
+    let unlocked =
+        projects.filter(|project| !project.is_locked() && project.declared().any(|(_, one)| one.local.is_none()));
+    let unlocked: Vec<String> = unlocked.map(|project| format!("`{}`", project.path)).collect();
+    let spots = [
+        (!evidence.unread_lockfiles.is_empty())
+            .then(|| format!("the packages of these lockfiles are not read: {}", some_of(&evidence.unread_lockfiles))),
+        (!unlocked.is_empty())
+            .then(|| format!("with no lockfile, only declared packages are known in {}", some_of(&unlocked))),
+        (advisories.has_system_packages && evidence.image.is_none())
+            .then(|| "advisories about system packages can't be judged without `--sbom`".to_owned()),
+    ];
+    spots.into_iter().flatten().collect()
 }
 
 fn not_among(id: &str, count: usize, path: &Path) -> Error {
@@ -78,11 +102,21 @@ fn answer(package: String, family: Option<&Family>, found: Option<&Match>, prove
     }
 }
 
+/// Scanners name a package as `pkg:npm/%40scope/name@1.0.0` or `pkg:apk/alpine/name@1?arch=x86_64`.
+fn without_purl(asked: &str) -> String {
+    let Some((kind, rest)) = asked.strip_prefix("pkg:").and_then(|purl| purl.split(['?', '#']).next()?.split_once('/'))
+    else {
+        return asked.to_owned();
+    };
+    let rest = if kind == "npm" { rest } else { rest.rsplit('/').next().unwrap_or(rest) };
+    percent_encoding::percent_decode_str(rest).decode_utf8_lossy().into_owned()
+}
+
 /// People also write a Python package as pip does.
 fn name_and_version(asked: &str) -> (&str, Option<&str>) {
     let (name, version) =
         asked.split_once("==").map_or_else(|| split_id(asked), |(name, version)| (name, Some(version)));
-    (name, version.filter(|version| !version.is_empty()))
+    (name.split('[').next().unwrap_or(name), version.filter(|version| !version.is_empty()))
 }
 
 /// By its own name, an alias in a manifest, or the name of a distribution's source package.

@@ -65,9 +65,7 @@ impl Addresses {
         let is_needed = |ecosystem| asked().any(|one| one.ecosystem == ecosystem);
         let mut addresses = Self::default();
         if is_needed(Ecosystem::Npm) {
-            addresses.registries = npm::registries(settings)?;
-            // The manifest names no registry that it has no use for.
-            addresses.registries.retain(|key, _| key == "npm" || asked().any(|one| scope(&one.name) == Some(key)));
+            addresses.registries = npm::registries(settings, |used| asked().any(|one| scope(&one.name) == Some(used)))?;
         }
         if is_needed(Ecosystem::Pypi) {
             addresses.registries.extend(pip::index(settings)?.map(|index| ("pypi".to_owned(), index)));

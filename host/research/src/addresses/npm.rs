@@ -4,20 +4,26 @@ use std::collections::BTreeMap;
 use std::env;
 use std::path::PathBuf;
 
-use codegenie_gather::Result;
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use codegenie_gather::programs::ask;
+use codegenie_gather::{Error, Result};
 use serde_json::Value;
 
 use super::{Address, MAX_PRINTED, TIME_LIMIT};
 use crate::Settings;
 
+const USER_FILE_VARIABLES: [&str; 2] = ["NPM_CONFIG_USERCONFIG", "npm_config_userconfig"];
+
 type Keys = BTreeMap<String, String>;
 
-/// By `npm` or a scope.
-pub(super) fn registries(settings: &Settings<'_>) -> Result<BTreeMap<String, Address>> {
-    let reported = if settings.exec { ask_npm(settings).unwrap_or_default() } else { Keys::new() };
+/// By `npm`, or by a scope that `is_used`.
+pub(super) fn registries(settings: &Settings<'_>, is_used: impl Fn(&str) -> bool) -> Result<BTreeMap<String, Address>> {
+    let reported = if settings.exec { ask_npm(settings)? } else { Keys::new() };
     // npm won't print tokens, so its file is read as well. That also serves where there is no npm.
-    let file = reported.get("userconfig").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".npmrc")));
+    let named =
+        USER_FILE_VARIABLES.iter().find_map(|name| env::var(name).ok()).or_else(|| reported.get("userconfig").cloned());
+    let file = named.map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".npmrc")));
     let text = file.filter(|file| settings.programs.is_outside(file)).and_then(|file| std::fs::read(file).ok());
     let mut keys = parse(&codegenie_sdk::text::decode(text.unwrap_or_default()));
     for (key, value) in reported {
@@ -34,7 +40,7 @@ pub(super) fn registries(settings: &Settings<'_>) -> Result<BTreeMap<String, Add
         "" => Some(("npm", "the npm registry".to_owned(), url)),
         scope => scope
             .strip_suffix(':')
-            .filter(|scope| scope.starts_with('@'))
+            .filter(|scope| is_used(scope))
             .map(|scope| (scope, format!("the registry of `{scope}`"), url)),
     });
     named
@@ -46,21 +52,31 @@ pub(super) fn registries(settings: &Settings<'_>) -> Result<BTreeMap<String, Add
         .collect()
 }
 
-fn ask_npm(settings: &Settings<'_>) -> Option<Keys> {
-    // Without a home of the user's own, npm would look one up, and might find the repository.
-    env::home_dir().filter(|home| settings.programs.is_outside(home))?;
+/// If npm is there and fails, a private scope could be missed, and its names sent to the default registry.
+fn ask_npm(settings: &Settings<'_>) -> Result<Keys> {
     // `npm run` exports the settings of the project that it runs in.
     let is_in_script = env::var_os("npm_execpath").is_some();
-    let mut npm = settings.programs.command("npm", |name| !(is_in_script && name.starts_with("npm_")))?;
+    let npm = settings.programs.command("npm", |name| !(is_in_script && name.starts_with("npm_")));
+    // Without a home of the user's own, npm would look one up, and might find the repository.
+    let Some(mut npm) = npm.filter(|_| env::home_dir().is_some_and(|home| settings.programs.is_outside(&home))) else {
+        return Ok(Keys::new());
+    };
     npm.args(["config", "list", "--json", "--no-update-notifier", "--logs-max=0"]);
-    let printed: BTreeMap<String, Value> = serde_json::from_str(&ask(&mut npm, TIME_LIMIT, MAX_PRINTED)?).ok()?;
-    Some(printed.into_iter().filter_map(|(key, value)| Some((key, value.as_str()?.to_owned()))).collect())
+    let printed: BTreeMap<String, Value> =
+        ask(&mut npm, TIME_LIMIT, MAX_PRINTED).and_then(|json| serde_json::from_str(&json).ok()).ok_or_else(|| {
+            Error::failed("`npm config list --json` failed").hint("with `--no-exec`, only your `.npmrc` is read")
+        })?;
+    Ok(printed.into_iter().filter_map(|(key, value)| Some((key, value.as_str()?.to_owned()))).collect())
 }
 
 fn parse(npmrc: &str) -> Keys {
     let lines = npmrc.lines().map(str::trim).filter(|line| !line.starts_with(['#', ';']));
     let pairs = lines.filter_map(|line| line.split_once('='));
-    pairs.map(|(key, value)| (key.trim().to_owned(), expanded(value.trim().trim_matches(['"', '\''])))).collect()
+    let bare = |value: &str| match value.trim().strip_prefix(['"', '\'']) {
+        Some(quoted) => expanded(quoted.split(['"', '\'']).next().unwrap_or_default()),
+        None => expanded(value.split([';', '#']).next().unwrap_or_default().trim()),
+    };
+    pairs.map(|(key, value)| (key.trim().to_owned(), bare(value))).collect()
 }
 
 /// Fills in each `${NAME}`.
@@ -79,8 +95,11 @@ fn authorization(keys: &Keys, address: &Address) -> Option<String> {
     let prefixes = place.rmatch_indices('/').flat_map(|(at, _)| [&place[..=at], &place[..at]]);
     prefixes.take_while(|prefix| prefix.len() > 2).find_map(|prefix| {
         let value = |key: &str| keys.get(&format!("{prefix}:{key}")).filter(|value| !value.is_empty());
-        value("_authToken")
-            .map(|token| format!("Bearer {token}"))
-            .or_else(|| Some(format!("Basic {}", value("_auth")?)))
+        let by_password = || {
+            let password = STANDARD.decode(value("_password")?).ok()?;
+            Some(STANDARD.encode([value("username")?.as_bytes(), b":", &password].concat()))
+        };
+        let basic = || value("_auth").cloned().or_else(by_password).map(|encoded| format!("Basic {encoded}"));
+        value("_authToken").map(|token| format!("Bearer {token}")).or_else(basic)
     })
 }

@@ -58,6 +58,12 @@ pub(crate) struct Request<'a> {
     pub(crate) given_up: Option<&'a Failure>,
 }
 
+impl Request<'_> {
+    fn has_credentials(&self) -> bool {
+        self.service.is_some_and(|service| service.authorization.is_some())
+    }
+}
+
 /// Each text completes a sentence about the server.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Failure {
@@ -142,6 +148,7 @@ impl Fetcher {
         let is_fresh = stored.as_ref().is_some_and(|stored| {
             let ttl = if stored.body.is_some() { request.resource.ttl_seconds() } else { NOT_FOUND_SECONDS };
             now.seconds_from(stored.validated) < ttl
+                && (stored.body.is_some() || stored.had_credentials || !request.has_credentials())
         });
         let obstacle = (self.network == Network::Never).then_some(&Failure::Offline).or(request.given_up);
         let is_hit = is_fresh && self.network != Network::Always;

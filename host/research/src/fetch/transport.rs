@@ -145,6 +145,7 @@ fn receive<T>(
         last_modified: validator("last-modified"),
         fetched_at: clock.as_second(),
         validated: Moment::new(clock),
+        had_credentials: request.has_credentials(),
     })
 }
 

@@ -19,9 +19,10 @@ const WHO: &str = "GitHub";
 
 /// `owner/name`, in lower case, if `api` serves that repository.
 pub(crate) fn slug(repository: &str, api: &Address) -> Option<String> {
-    let url = Url::parse(repository)
-        .ok()
-        .filter(|url| url.domain() == Some("github.com") || url.host() == api.base.host())?;
+    let is_enterprise = api.base.path().ends_with("/api/v3/");
+    let is_served =
+        |url: &Url| if is_enterprise { url.host() == api.base.host() } else { url.domain() == Some("github.com") };
+    let url = Url::parse(repository).ok().filter(is_served)?;
     let slug = url.path().trim_start_matches('/').to_lowercase();
     let is_plain = slug.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._/".contains(&byte));
     (is_plain && slug.split('/').count() == 2).then_some(slug)

@@ -22,7 +22,7 @@ struct Document {
     time: Entries<Loose>,
     /// The tags may come after these, so each version's few fields are kept until then.
     #[serde(default)]
-    versions: Entries<Version>,
+    versions: Entries<Option<Version>>,
     /// A copy from the version that was published last.
     #[serde(default)]
     repository: Loose,
@@ -82,7 +82,8 @@ fn keep(document: Document, name: &str) -> Result<Kept, String> {
     let tags: BTreeMap<String, String> =
         document.tags.0.iter().filter_map(|(tag, version)| Some((tag.clone(), version.text()?))).collect();
     let none = Version::default();
-    let found = document.versions.0.iter().find(|(version, _)| Some(version) == tags.get("latest"));
+    let published = || document.versions.0.iter().filter_map(|(version, own)| Some((version, own.as_ref()?)));
+    let found = published().find(|(version, _)| Some(*version) == tags.get("latest"));
     let (prefix, latest) =
         found.map_or((String::new(), &none), |(version, latest)| (format!("versions.{version}."), latest));
 
@@ -100,7 +101,7 @@ fn keep(document: Document, name: &str) -> Result<Kept, String> {
         link(Role::Repository, "repository".to_owned(), &document.repository),
     ];
     let times: HashMap<&String, &Loose> = document.time.0.iter().map(|(version, time)| (version, time)).collect();
-    let versions = document.versions.0.iter().map(|(version, own)| {
+    let versions = published().map(|(version, own)| {
         (version.clone(), times.get(version).and_then(|time| time.time()), own.deprecated.is_set())
     });
     Ok(Kept {

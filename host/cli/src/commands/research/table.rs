@@ -54,10 +54,10 @@ fn row(package: &Package) -> [String; 7] {
         (distinct(|one| one.declared_version.as_deref()), distinct(|one| one.locked_version.as_deref()));
     let latest = package.latest.as_ref().map(|latest| &latest.release);
     let is_latest = |version: &str| latest.is_some_and(|latest| latest.version == version);
-    let in_use = package
-        .release_index
-        .iter()
-        .filter(|release| locked.contains(release.version.as_str()) && !is_latest(&release.version));
+    let is_pinned = |version: &str| declared.iter().any(|specifier| specifier.trim_start_matches('=') == version);
+    let in_use = package.release_index.iter().filter(|release| {
+        (locked.contains(release.version.as_str()) || is_pinned(&release.version)) && !is_latest(&release.version)
+    });
     let flags = in_use.chain(latest).flat_map(|release| {
         let flags = [(release.deprecated, "deprecated"), (release.yanked, "yanked")];
         flags
@@ -75,7 +75,7 @@ fn row(package: &Package) -> [String; 7] {
     let remarks: Vec<String> = status.into_iter().chain(project).map(str::to_owned).chain(flags).collect();
     let cells = [
         package.id.clone(),
-        Vec::from_iter(declared).join(", "),
+        Vec::from_iter(declared.iter().copied()).join(", "),
         Vec::from_iter(locked.iter().copied()).join(", "),
         latest.map(|latest| latest.version.clone()).unwrap_or_default(),
         format!("{:.10}", latest.and_then(|latest| latest.published_at.as_deref()).unwrap_or_default()),

@@ -50,6 +50,7 @@ fn answer(
     };
     notes.extend(failure.as_ref().map(|_| "the Dockerfile can't be read, so the stage is not known".to_owned()));
     let stage = evidence.dockerfile.base_stage();
+    notes.extend(stage.and_then(|stage| stage.note.clone()));
     let confidence = match side {
         // With no base image to compare with and no `FROM`, nothing says that there is one.
         Side::Either if failure.is_some() => return failure.into_iter().collect(),
@@ -60,7 +61,6 @@ fn answer(
         notes.push("it is not in the first layer, so the app's own Dockerfile may have installed it".to_owned());
     }
     notes.extend((package.is_some() && image.sbom.is_squashed()).then(|| SQUASHED.to_owned()));
-    notes.extend(stage.and_then(|stage| stage.note.clone()));
 
     let pinned = || Some(stage?.from.split_once('@')?.1.to_owned());
     let record = BaseImage {

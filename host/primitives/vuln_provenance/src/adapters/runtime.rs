@@ -46,6 +46,7 @@ pub(super) fn attribute(evidence: &Evidence<'_>, ecosystem: Ecosystem, subject: 
             arrival.doubts.push("a layer of the app installed it, so a newer base image won't replace it".to_owned());
         }
         let stage = evidence.dockerfile.base_stage();
+        arrival.doubts.extend(stage.and_then(|stage| stage.note.clone()));
         Some(Provenance::RuntimeBundled(RuntimeBundled {
             runtime: name(ecosystem),
             bundled_path: copy.path().to_owned(),
@@ -53,7 +54,7 @@ pub(super) fn attribute(evidence: &Evidence<'_>, ecosystem: Ecosystem, subject: 
             dockerfile: stage.map(|stage| stage.path.clone()),
             from: stage.filter(|_| arrival.side != Side::App).map(|stage| stage.from.clone()),
             confidence: Confidence::unless(&arrival.doubts),
-            notes: arrival.doubts.into_iter().chain(stage.and_then(|stage| stage.note.clone())).collect(),
+            notes: arrival.doubts,
         }))
     });
     answers.collect()

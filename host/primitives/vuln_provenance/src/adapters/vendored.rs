@@ -20,9 +20,20 @@ pub(super) fn loose_copies<'e, 'a>(
     })
 }
 
+/// Whether no install of the app's puts a package there: in a `vendor` folder, or in another global package.
+fn lies_apart(evidence: &Evidence<'_>, path: &str) -> bool {
+    let names =
+        || evidence.apps.iter().flat_map(|app| &app.project.importers).filter_map(|importer| importer.name.as_deref());
+    let global = path.split_once("/lib/node_modules/").filter(|(prefix, _)| ["/usr", "/usr/local"].contains(prefix));
+    let is_anothers =
+        |(_, rest): (_, &str)| !names().any(|name| rest.strip_prefix(name).is_some_and(|rest| rest.starts_with('/')));
+    path.contains("/vendor/") || global.is_some_and(is_anothers)
+}
+
 pub(super) fn attribute(evidence: &Evidence<'_>, ecosystem: Ecosystem, subject: &Subject) -> Vec<Provenance> {
     let answers = loose_copies(evidence, ecosystem, subject).filter_map(|(image, copy)| {
-        let is_explained = evidence.is_declared(subject) || evidence.is_own(subject);
+        let is_explained =
+            (evidence.is_declared(subject) || evidence.is_own(subject)) && !lies_apart(evidence, copy.path());
         let mut notes = match image.arrival(copy) {
             // A scan of the app's folder only says again what its lockfile does.
             Err(_) if is_explained && image.is_folder() => return None,

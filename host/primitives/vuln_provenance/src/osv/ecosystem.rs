@@ -26,6 +26,10 @@ const DISTROS: [(&str, &str, bool); 15] = [
     ("wolfi", "Wolfi", false),
 ];
 
+pub(super) fn is_distro(package: &Package) -> bool {
+    DISTROS.iter().any(|(_, name, _)| package.ecosystem.split(':').next() == Some(name))
+}
+
 pub(super) struct Listing<'a> {
     family: &'a Family,
     ecosystem: &'static str,

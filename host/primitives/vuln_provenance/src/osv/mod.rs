@@ -19,6 +19,8 @@ pub struct Advisories {
     pub(crate) path: PathBuf,
     /// Why each file that was passed over could not be used.
     pub(crate) skipped: Vec<String>,
+    /// Whether a record that is asked about names a distribution.
+    pub(crate) has_system_packages: bool,
     /// How many records were read, kept or not.
     count: usize,
     records: Vec<Record>,
@@ -46,8 +48,11 @@ impl Advisories {
         let names: HashSet<String> =
             evidence.subjects.iter().map(|one| one.name.as_str()).chain(sources).map(key).collect();
         let (mut newest, mut count): (BTreeMap<String, Record>, _) = (BTreeMap::new(), 0);
+        let mut has_system_packages = false;
         let skipped = files::read(path, &mut |record| {
             count += 1;
+            has_system_packages |= asked.is_none_or(|id| record.is_called(id))
+                && record.affected.iter().any(|one| ecosystem::is_distro(&one.package));
             // A withdrawal may no longer name the package, and must still replace an older copy.
             let is_wanted = record.withdrawn.is_some()
                 || asked.is_some_and(|id| record.is_called(id))
@@ -56,8 +61,14 @@ impl Advisories {
                 newest.insert(record.id.clone(), record);
             }
         })?;
-        let mut advisories =
-            Self { path: path.to_owned(), skipped, count, records: newest.into_values().collect(), ..Self::default() };
+        let mut advisories = Self {
+            path: path.to_owned(),
+            skipped,
+            has_system_packages,
+            count,
+            records: newest.into_values().collect(),
+            ..Self::default()
+        };
         for (index, record) in advisories.records.iter().enumerate().filter(|(_, record)| record.withdrawn.is_none()) {
             for affected in &record.affected {
                 advisories.by_name.entry(key(&affected.package.name)).or_default().insert(index);
