@@ -15,10 +15,6 @@ use codegenie_gather::outside::{CompileLimits, compile_stdin};
 
 use arguments::{Arguments, Command};
 
-/// A run is short and makes many small values on several threads, which the C library's allocator does slowly.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// How the process ends. Scripts rely on the numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Exit {

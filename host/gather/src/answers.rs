@@ -25,7 +25,7 @@ pub(crate) struct Sources {
     pub(crate) sanitizer: Sanitizer,
     pub(crate) memo: Memo,
     /// None under `--no-exec`.
-    pub(crate) tools: Option<Tools>,
+    pub(crate) tools: Option<Arc<Tools>>,
 }
 
 /// One call of an import.

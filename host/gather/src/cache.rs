@@ -47,9 +47,10 @@ impl Cache {
         Self { results: folder.join("results"), knowledge: folder.join("knowledge/v1") }
     }
 
-    /// Makes the folder, to learn whether the cache can be used.
-    pub(crate) fn prepare(&self) -> io::Result<()> {
-        create_private(&self.results.join(HOST_BUILD))
+    /// Makes the folder, to learn whether the cache can be used. Says whether it is new.
+    pub(crate) fn prepare(&self) -> io::Result<bool> {
+        let folder = self.results.join(HOST_BUILD);
+        if folder.is_dir() { Ok(false) } else { create_private(&folder).map(|()| true) }
     }
 
     /// What it holds.

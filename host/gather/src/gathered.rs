@@ -27,6 +27,10 @@ pub struct Gathered {
 }
 
 impl Gathered {
+    /// Waits until every result is in the cache, as dropping this would.
+    pub fn settle(&mut self) {
+        self.runs.iter_mut().for_each(|run| run.storing = None);
+    }
     pub(crate) fn assemble(
         run_id: String,
         generated_at: Timestamp,

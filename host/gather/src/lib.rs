@@ -116,8 +116,12 @@ impl Gatherer {
         let run_id = format!("{:016x}", RandomState::new().hash_one(()));
         let _span = tracing::info_span!("gather", run_id).entered();
         self.catalogs.trace();
+        let tools = self.config.exec.then(|| self.early_tools(&root));
 
-        let cache = self.cache_for(if treatment.trusted { &[] } else { std::slice::from_ref(&root) })?;
+        let (cache, is_empty) = self.cache_for(if treatment.trusted { &[] } else { std::slice::from_ref(&root) })?;
+        if is_empty {
+            self.warm_up();
+        }
         let home = std::env::home_dir();
         let sanitizer =
             Sanitizer::new(Arc::clone(&self.shapes), [Some(root.path()), home.as_deref()].into_iter().flatten());
@@ -129,7 +133,7 @@ impl Gatherer {
             catalogs: Arc::clone(&self.catalogs),
             sanitizer,
             memo: memo::Memo::default(),
-            tools: self.config.exec.then(tools::Tools::default),
+            tools,
         });
 
         let runs = self.runtime.block_on(schedule::run_all(&self.plan, &sources, cache.as_ref(), &self.turns));
@@ -147,20 +151,41 @@ impl Gatherer {
         self.config.jobs()
     }
 
-    /// A cache that the user named must be usable. The default one is a convenience.
-    fn cache_for(&self, untrusted: &[Root]) -> Result<Option<Cache>> {
-        let Some(folder) = self.config.cache_folder().filter(|_| self.config.cache) else { return Ok(None) };
+    /// A cache that the user named must be usable. The default one is a convenience. Also says
+    /// whether it is sure to hold nothing.
+    fn cache_for(&self, untrusted: &[Root]) -> Result<(Option<Cache>, bool)> {
+        let Some(folder) = self.config.cache_folder().filter(|_| self.config.cache) else { return Ok((None, true)) };
         let cache = Cache::at(&folder);
         let unwritable = |error| Error::failed(format!("cannot use `{}` as the cache: {error}", folder.display()));
         match config::refuse_inside(untrusted, &cache.results, "the cache")
             .and_then(|()| cache.prepare().map_err(unwritable))
         {
-            Ok(()) => Ok(Some(cache)),
+            Ok(is_new) => Ok((Some(cache), is_new)),
             Err(error) if self.config.cache_dir.is_some() => Err(error),
             Err(_) => {
                 tracing::info!(event = "cache.disabled");
-                Ok(None)
+                Ok((None, true))
             }
+        }
+    }
+
+    /// Starts the programs that will surely be asked, since they take longer than the listing.
+    fn early_tools(&self, root: &Root) -> Arc<tools::Tools> {
+        let (tools, _runtime) = (Arc::new(tools::Tools::default()), self.runtime.enter());
+        let asking = self.plan.iter().filter(|planned| planned.selected && !planned.manifest().tools.is_empty());
+        asking
+            .filter(|planned| root.shows(&planned.applies_when))
+            .for_each(|planned| tools.start(&planned.manifest().tools, root));
+        tools
+    }
+
+    /// The run will end with its bulkiest probe, so that is made ready while the files are being listed.
+    fn warm_up(&self) {
+        let is_bulky = |planned: &&Arc<Planned>| {
+            planned.selected && planned.manifest().name.is_built_in() && planned.manifest().raw_schema.is_some()
+        };
+        if let Some(planned) = self.plan.iter().find(is_bulky).filter(|planned| !planned.probe.is_loaded()).cloned() {
+            std::thread::spawn(move || planned.probe.component().is_ok() && planned.probe.schemas().is_ok());
         }
     }
 

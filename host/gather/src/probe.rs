@@ -51,6 +51,10 @@ impl Probe {
         &self.digest
     }
 
+    pub(crate) fn is_loaded(&self) -> bool {
+        self.component.get().is_some()
+    }
+
     pub(crate) fn component(&self) -> Result<&Component, String> {
         self.component.get_or_init(&self.load).as_ref().map_err(Clone::clone)
     }

@@ -1,6 +1,8 @@
 //! Gets one probe's result: from the cache if that still holds, else from the sandbox.
 
+use std::ops::Range;
 use std::sync::Arc;
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use codegenie_sandbox::{Failure, Run, Usage};
@@ -13,16 +15,29 @@ use crate::recorder::Recorder;
 use crate::sanitize::Sanitized;
 use crate::{Manifest, Status};
 
+/// A raw artifact of these sizes is worth a second thread, and a second copy.
+const BULKY: Range<usize> = 32 << 10..8 << 20;
+
 /// What came of one probe in one run.
 pub struct ProbeRun {
     pub(crate) planned: Arc<Planned>,
     /// None if it was skipped or didn't apply.
-    pub(crate) findings: Option<Sanitized<Findings>>,
+    pub(crate) findings: Option<Arc<Sanitized<Findings>>>,
+    pub(crate) storing: Option<Storing>,
     pub(crate) cache_key: Option<String>,
     /// Whether the result came from the cache.
     pub cache_hit: bool,
     /// The time that this run spent on it.
     pub elapsed: Duration,
+}
+
+/// A large result goes into the cache while the output is written. Dropping this waits for it.
+pub(crate) struct Storing(Option<JoinHandle<()>>);
+
+impl Drop for Storing {
+    fn drop(&mut self) {
+        let _ = self.0.take().map(JoinHandle::join);
+    }
 }
 
 impl ProbeRun {
@@ -71,21 +86,25 @@ impl ProbeRun {
 pub(crate) fn run(answers: Answers, cache: Option<&Cache>) -> ProbeRun {
     let started = Instant::now();
     let planned = Arc::clone(&answers.planned);
-    let mut run = ProbeRun { planned, findings: None, cache_key: None, cache_hit: false, elapsed: Duration::ZERO };
+    let mut run =
+        ProbeRun { planned, findings: None, storing: None, cache_key: None, cache_hit: false, elapsed: Duration::ZERO };
     if run.planned.applies_to(&answers.sources.repo) {
         tracing::info!(event = "probe.start");
         let slot = Slot::new(cache, &answers);
         let cached = slot.find(&answers);
         run.cache_hit = cached.is_some();
-        let (key, findings) = cached.unwrap_or_else(|| execute(answers, &slot));
-        (run.cache_key, run.findings) = (Some(key), Some(findings));
+        let (key, findings, storing) = match cached {
+            Some((key, findings)) => (key, Arc::new(findings), None),
+            None => execute(answers, slot),
+        };
+        (run.cache_key, run.findings, run.storing) = (Some(key), Some(findings), storing);
     }
     run.elapsed = started.elapsed();
     trace_end(&run);
     run
 }
 
-fn execute(answers: Answers, slot: &Slot) -> (String, Sanitized<Findings>) {
+fn execute(answers: Answers, slot: Slot) -> (String, Arc<Sanitized<Findings>>, Option<Storing>) {
     let recorder = Arc::new(Recorder::new(answers));
     let Answers { planned, sources, .. } = &recorder.answers;
     let Run { result, usage, log } = match planned.probe.component() {
@@ -98,14 +117,23 @@ fn execute(answers: Answers, slot: &Slot) -> (String, Sanitized<Findings>) {
     // A time-out says more about the machine than the probe, and so may a crash.
     let repeatable = !matches!(result, Err(Failure::TimedOut(_) | Failure::Trapped(_)));
     let record = recorder.finish();
-    let findings = sources.sanitizer.findings(Findings::check(&planned.probe, result, usage, &record));
+    let bulky = result.as_ref().ok().and_then(|output| output.raw.as_ref()).filter(|raw| BULKY.contains(&raw.len()));
+    let (copy, is_bulky) = (bulky.cloned(), bulky.is_some());
+    let findings =
+        Arc::new(sources.sanitizer.findings(copy, || Findings::check(&planned.probe, result, usage, &record)));
 
     let key = slot.key(&record.transcript);
     let mut asked = record.transcript.iter().flat_map(|(question, _)| question.words());
-    if repeatable && asked.all(|word| sources.sanitizer.text(word) == word.as_str()) {
-        slot.store(&key, &record.transcript, &findings);
+    if !repeatable || !asked.all(|word| sources.sanitizer.text(word) == word.as_str()) {
+        return (key, findings, None);
     }
-    (key, findings)
+    let (own_key, own_findings, span) = (key.clone(), Arc::clone(&findings), tracing::Span::current());
+    let store = move || span.in_scope(|| slot.store(&own_key, &record.transcript, &own_findings));
+    if is_bulky {
+        return (key, findings, Some(Storing(Some(std::thread::spawn(store)))));
+    }
+    store();
+    (key, findings, None)
 }
 
 fn trace_end(run: &ProbeRun) {

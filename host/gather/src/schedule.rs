@@ -22,9 +22,11 @@ pub(crate) async fn run_all(
     let mut waiting: Vec<&Arc<Planned>> = plan.iter().collect();
     // The run ends with its slowest probe, and one with bulky output is likely to be that.
     waiting.sort_by_key(|planned| planned.manifest().raw_schema.is_none());
-    plan.iter()
-        .filter(|planned| !planned.manifest().tools.is_empty())
-        .for_each(|planned| start_tools(planned, sources));
+    for planned in
+        plan.iter().filter(|planned| !planned.manifest().tools.is_empty() && planned.applies_to(&sources.repo))
+    {
+        sources.tools.iter().for_each(|tools| tools.start(&planned.manifest().tools, sources.repo.root()));
+    }
     let mut running = JoinSet::new();
     let mut done: BTreeMap<ProbeName, ProbeRun> = BTreeMap::new();
     loop {
@@ -50,18 +52,5 @@ pub(crate) async fn run_all(
             Some(Err(error)) => std::panic::resume_unwind(error.into_panic()),
             None => return done.into_values().collect(),
         }
-    }
-}
-
-/// A probe that waited for a program to start would hold up others, so that happens ahead of it.
-fn start_tools(planned: &Planned, sources: &Arc<Sources>) {
-    if sources.tools.is_some() && planned.applies_to(&sources.repo) {
-        let (names, sources) = (planned.manifest().tools.clone(), Arc::clone(sources));
-        tokio::task::spawn_blocking(move || {
-            sources
-                .tools
-                .iter()
-                .for_each(|tools| names.iter().for_each(|name| _ = tools.version(name, sources.repo.root())));
-        });
     }
 }

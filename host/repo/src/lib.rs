@@ -135,6 +135,12 @@ impl Root {
         self.path.file_name().unwrap_or(self.path.as_os_str()).to_string_lossy().into_owned()
     }
 
+    /// Whether one of its first entries matches. It is a quick guess at what a listing will hold.
+    pub fn shows(&self, globs: &Globs) -> bool {
+        let entries = self.path.read_dir().into_iter().flatten().flatten().take(1000);
+        entries.filter_map(|entry| entry.file_name().into_string().ok()).any(|name| globs.is_match(&name))
+    }
+
     /// Where `path` lies in this folder, if it does. It need not exist yet.
     pub fn relative(&self, path: &Path) -> Option<PathBuf> {
         path::resolve(path).strip_prefix(&self.path).ok().map(Path::to_owned)

@@ -16,7 +16,8 @@ pub(crate) fn run(global: &Global, arguments: &Gather) -> Result<Exit> {
     }
     let root = Root::open(&arguments.path)?;
     let gatherer = setup::gatherer(global, &arguments.scan, std::slice::from_ref(&root))?;
-    let (gathered, output) = gather_and_write(&gatherer, arguments, root, &arguments.path, arguments.out.as_deref())?;
+    let (mut gathered, output) =
+        gather_and_write(&gatherer, arguments, root, &arguments.path, arguments.out.as_deref())?;
 
     let document = &gathered.document;
     match arguments.format {
@@ -32,6 +33,7 @@ pub(crate) fn run(global: &Global, arguments: &Gather) -> Result<Exit> {
     }
     let (exit, reasons) = verdict(&gathered, &output, arguments.strict);
     reasons.iter().for_each(terminal::report_error);
+    gathered.settle();
     // The process is about to end, which frees all of this much faster.
     std::mem::forget((gathered, gatherer));
     Ok(exit)

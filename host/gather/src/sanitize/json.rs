@@ -6,6 +6,8 @@ use std::collections::{HashMap, HashSet};
 use super::{MARK, Sanitizer};
 use crate::json_text;
 
+const MAX_SEARCHED: usize = 8 << 20;
+
 /// The redacted keys of one object.
 #[derive(Default)]
 struct Keys {
@@ -25,8 +27,13 @@ impl Keys {
     }
 }
 
-/// `json` must be valid.
+/// What it makes of invalid JSON is of no use.
 pub(super) fn rewrite(sanitizer: &Sanitizer, json: String) -> String {
+    // Above this, the list of places could be many times the size of the text.
+    let mut suspects = (json.len() <= MAX_SEARCHED).then(|| sanitizer.suspects(&json).into_iter().peekable());
+    if suspects.as_ref().is_some_and(|places| places.len() == 0) {
+        return json;
+    }
     let mut rewritten = String::new();
     let (mut at, mut copied) = (0, 0);
     let mut objects: Vec<Option<Keys>> = Vec::new();
@@ -41,6 +48,12 @@ pub(super) fn rewrite(sanitizer: &Sanitizer, json: String) -> String {
         let start = at + between.len();
         at = start + literal.len();
 
+        if suspects
+            .as_mut()
+            .is_some_and(|places| std::iter::from_fn(|| places.next_if(|place| *place < at)).count() == 0)
+        {
+            continue;
+        }
         let text = decoded(literal);
         let mut clean = sanitizer.text(&text);
         // Only keys with a mark in them can have become equal.

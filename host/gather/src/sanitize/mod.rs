@@ -80,6 +80,17 @@ impl Sanitizer {
         Cow::Owned(clean + &text[done..])
     }
 
+    /// In order, a place in each stretch of `json` that could need a change. A string with none needs none.
+    fn suspects(&self, json: &str) -> Vec<usize> {
+        let paths = self.paths.iter().flat_map(|path| path.find_iter(json.as_bytes()));
+        // An escape could hide anything.
+        let others =
+            memchr::memchr_iter(b'\\', json.as_bytes()).chain(memchr::memmem::find_iter(json.as_bytes(), MARK));
+        let mut places: Vec<usize> = self.shapes.keyword_places(json).chain(paths).chain(others).collect();
+        places.sort();
+        places
+    }
+
     fn own_paths<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
         let in_name = |byte: Option<&u8>| byte.is_some_and(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(byte));
         let bytes = text.as_bytes();
@@ -91,11 +102,22 @@ impl Sanitizer {
         })
     }
 
-    pub(crate) fn findings(&self, findings: Findings) -> Sanitized<Findings> {
-        let raw = findings.raw.map(|raw| json::rewrite(self, raw));
+    /// Sanitizes what `check` gives. `early` is a copy of the raw artifact, to work on meanwhile.
+    pub(crate) fn findings(&self, early: Option<String>, check: impl FnOnce() -> Findings) -> Sanitized<Findings> {
+        let finish = |raw: String| {
+            let clean = json::rewrite(self, raw);
+            (sha256(clean.as_bytes()), clean)
+        };
+        let (findings, early) = std::thread::scope(|scope| {
+            // The check rewrites text that has a `\u`, and changes no other.
+            let early = early.filter(|raw| memchr::memmem::find(raw.as_bytes(), b"\\u").is_none());
+            let helper = early.map(|raw| scope.spawn(|| finish(raw)));
+            (check(), helper.and_then(|helper| helper.join().ok()))
+        });
+        let (raw_sha256, raw) = findings.raw.map(|raw| early.unwrap_or_else(|| finish(raw))).unzip();
         Sanitized(Findings {
             slice: findings.slice.map(|slice| json::rewrite(self, slice)),
-            raw_sha256: raw.as_ref().map(|raw| sha256(raw.as_bytes())),
+            raw_sha256,
             raw,
             diagnostics: findings.diagnostics.into_iter().map(|diagnostic| self.diagnostic(diagnostic)).collect(),
             files_read: findings.files_read.iter().map(|path| self.text(path).into_owned()).collect(),

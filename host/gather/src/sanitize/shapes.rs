@@ -67,6 +67,10 @@ impl Shapes {
         Ok(Self { digest, shapes, keywords, owners })
     }
 
+    pub(super) fn keyword_places<'a>(&'a self, text: &'a str) -> impl Iterator<Item = usize> + 'a {
+        self.keywords.find_overlapping_iter(text).map(|keyword| keyword.start())
+    }
+
     /// Each secret's place and kind, in the catalog's order.
     pub(super) fn find(&self, text: &str) -> Vec<(Range<usize>, &str)> {
         let mut candidates = Vec::new();

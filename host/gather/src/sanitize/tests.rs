@@ -105,3 +105,15 @@ fn a_long_message_is_cut_after_its_secrets_are_gone() {
     let cut = sanitizer().shortened(&text, MAX_MESSAGE);
     assert!(cut.ends_with('…') && !cut.contains("Q7"), "{cut}");
 }
+
+#[test]
+fn the_search_of_a_whole_document_misses_no_string_that_needs_a_change() {
+    let (sanitizer, secret) = (sanitizer(), token("ghp_", 36));
+    let strings = ["plain", &secret, "/home/builder/a", "a\n--password\tb", "x://a:b@c", "é", "PASSWORD=a", "plain"];
+    let escaped = json!(strings).to_string().replace("ghp_", r"\u0067hp_").replace("/home", r"\/home");
+    for text in [json!(strings).to_string(), escaped] {
+        let rewritten: Value = serde_json::from_str(&json::rewrite(&sanitizer, text)).unwrap();
+        assert_eq!(rewritten, json!(strings.map(|string| sanitizer.text(string))));
+        assert_eq!(rewritten.to_string().matches(MARK).count(), 4);
+    }
+}

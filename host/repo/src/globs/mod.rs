@@ -2,6 +2,8 @@
 
 mod simple;
 
+use std::collections::BTreeSet;
+
 use globset::{Glob, GlobBuilder, GlobSet, GlobSetBuilder};
 
 use simple::Simple;
@@ -13,7 +15,8 @@ const MAX_LENGTH: usize = 512;
 /// Globs anchored at the root. `*` stops at `/` and matches dotfiles; `**`, `{}` and `[]` work.
 #[derive(Clone, Debug, Default)]
 pub struct Globs {
-    simple: Vec<Simple>,
+    /// Sorted by the last byte that each needs, once for each such byte, so that few are tried for a path.
+    simple: Vec<(Option<u8>, Simple)>,
     others: GlobSet,
 }
 
@@ -49,10 +52,14 @@ impl Globs {
                 return Err(GlobError::Unanchored(glob.to_owned()));
             }
             match Simple::new(glob) {
-                Some(one) => simple.push(one),
+                Some(one) => {
+                    let ends = one.last().map_or(BTreeSet::from([None]), |place| place.map(Some).into());
+                    simple.extend(ends.into_iter().map(|end| (end, one.clone())));
+                }
                 None => _ = others.add(general(glob)?),
             }
         }
+        simple.sort_by_key(|(end, _)| *end);
         Ok(Self { simple, others: others.build()? })
     }
 
@@ -68,10 +75,19 @@ impl Globs {
 
     /// Whether any of them matches.
     pub fn is_match(&self, path: &str) -> bool {
-        let (folder, name) =
-            path.as_bytes().split_at(path.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1));
-        self.simple.iter().any(|glob| glob.is_match(folder, name))
-            || (!self.others.is_empty() && self.others.is_match(path))
+        let ending_in = |end: Option<u8>| {
+            self.simple[self.simple.partition_point(|(own, _)| *own < end)..]
+                .iter()
+                .take_while(move |(own, _)| *own == end)
+        };
+        let bytes = path.as_bytes();
+        let mut candidates = ending_in(None).chain(ending_in(bytes.last().copied())).peekable();
+        let is_simple_match = candidates.peek().is_some() && {
+            let (folder, name) =
+                bytes.split_at(bytes.iter().rposition(|byte| *byte == b'/').map_or(0, |slash| slash + 1));
+            candidates.any(|(_, glob)| glob.is_match(folder, name))
+        };
+        is_simple_match || (!self.others.is_empty() && self.others.is_match(path))
     }
 }
 

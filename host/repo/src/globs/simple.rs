@@ -49,6 +49,11 @@ impl Simple {
         Some(Self { folder, head: places(head)?, rest })
     }
 
+    /// The bytes that a name must end in. None if any will do.
+    pub(super) fn last(&self) -> Option<Place> {
+        self.rest.as_ref().map_or(&self.head, |(_, tail)| tail).last().copied()
+    }
+
     #[inline]
     pub(super) fn is_match(&self, folder: &[u8], name: &[u8]) -> bool {
         let fits = |places: &[Place], text: &[u8]| {
