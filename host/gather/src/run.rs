@@ -1,6 +1,5 @@
 //! Gets one probe's result: from the cache if that still holds, else from the sandbox.
 
-use std::ops::Range;
 use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -15,8 +14,8 @@ use crate::recorder::Recorder;
 use crate::sanitize::Sanitized;
 use crate::{Manifest, Status};
 
-/// A raw artifact of these sizes is worth a second thread, and a second copy.
-const BULKY: Range<usize> = 32 << 10..8 << 20;
+/// A raw artifact of this size is worth a second thread, and a second copy.
+const BULKY_BYTES: usize = 32 << 10;
 
 /// What came of one probe in one run.
 pub struct ProbeRun {
@@ -117,7 +116,12 @@ fn execute(answers: Answers, slot: Slot) -> (String, Arc<Sanitized<Findings>>, O
     // A time-out says more about the machine than the probe, and so may a crash.
     let repeatable = !matches!(result, Err(Failure::TimedOut(_) | Failure::Trapped(_)));
     let record = recorder.finish();
-    let bulky = result.as_ref().ok().and_then(|output| output.raw.as_ref()).filter(|raw| BULKY.contains(&raw.len()));
+    // A stranger's output is not touched before it has been measured.
+    let bulky = result
+        .as_ref()
+        .ok()
+        .and_then(|output| output.raw.as_ref())
+        .filter(|raw| raw.len() >= BULKY_BYTES && planned.manifest().name.is_built_in());
     let (copy, is_bulky) = (bulky.cloned(), bulky.is_some());
     let findings =
         Arc::new(sources.sanitizer.findings(copy, || Findings::check(&planned.probe, result, usage, &record)));

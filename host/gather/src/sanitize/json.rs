@@ -3,10 +3,8 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-use super::{MARK, Sanitizer};
+use super::{BLOCK, MARK, Sanitizer};
 use crate::json_text;
-
-const MAX_SEARCHED: usize = 8 << 20;
 
 /// The redacted keys of one object.
 #[derive(Default)]
@@ -29,9 +27,8 @@ impl Keys {
 
 /// What it makes of invalid JSON is of no use.
 pub(super) fn rewrite(sanitizer: &Sanitizer, json: String) -> String {
-    // Above this, the list of places could be many times the size of the text.
-    let mut suspects = (json.len() <= MAX_SEARCHED).then(|| sanitizer.suspects(&json).into_iter().peekable());
-    if suspects.as_ref().is_some_and(|places| places.len() == 0) {
+    let suspects = sanitizer.suspects(&json);
+    if !suspects.contains(&true) {
         return json;
     }
     let mut rewritten = String::new();
@@ -48,10 +45,7 @@ pub(super) fn rewrite(sanitizer: &Sanitizer, json: String) -> String {
         let start = at + between.len();
         at = start + literal.len();
 
-        if suspects
-            .as_mut()
-            .is_some_and(|places| std::iter::from_fn(|| places.next_if(|place| *place < at)).count() == 0)
-        {
+        if !suspects[start / BLOCK..=at / BLOCK].contains(&true) {
             continue;
         }
         let text = decoded(literal);

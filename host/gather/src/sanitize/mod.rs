@@ -20,6 +20,8 @@ use crate::names::sha256;
 
 const MAX_MESSAGE: usize = 1000;
 const MAX_PATH: usize = 4096;
+/// In bytes.
+const BLOCK: usize = 8;
 const MARK: &str = "<REDACTED:";
 
 /// A value that has been through the [`Sanitizer`]. The cache and the document take no other.
@@ -80,15 +82,15 @@ impl Sanitizer {
         Cow::Owned(clean + &text[done..])
     }
 
-    /// In order, a place in each stretch of `json` that could need a change. A string with none needs none.
-    fn suspects(&self, json: &str) -> Vec<usize> {
+    /// For each block of `json`, whether something starts there that could need a change.
+    fn suspects(&self, json: &str) -> Vec<bool> {
         let paths = self.paths.iter().flat_map(|path| path.find_iter(json.as_bytes()));
         // An escape could hide anything.
         let others =
             memchr::memchr_iter(b'\\', json.as_bytes()).chain(memchr::memmem::find_iter(json.as_bytes(), MARK));
-        let mut places: Vec<usize> = self.shapes.keyword_places(json).chain(paths).chain(others).collect();
-        places.sort();
-        places
+        let mut blocks = vec![false; json.len() / BLOCK + 1];
+        self.shapes.keyword_places(json).chain(paths).chain(others).for_each(|place| blocks[place / BLOCK] = true);
+        blocks
     }
 
     fn own_paths<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {

@@ -79,7 +79,7 @@ impl<'a> Listing<'a> {
 
     pub(super) fn is(&self, package: &Package) -> bool {
         let (ecosystem, release) = package.ecosystem.split_once(':').unwrap_or((&package.ecosystem, ""));
-        ecosystem == self.ecosystem
+        ecosystem.trim().eq_ignore_ascii_case(self.ecosystem)
             && self.names.contains(&self.family.normalised(&package.name).as_str())
             && self.distro.is_none_or(|distro| is_release(distro, ecosystem, release))
     }
