@@ -3,6 +3,7 @@
 use std::ffi::OsStr;
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Mutex;
@@ -81,6 +82,13 @@ impl<'a> Worktree<'a> {
     fn disarm(&self) -> Result<()> {
         let mut pending = vec![self.path.clone()];
         while let Some(folder) = pending.pop() {
+            // A test may leave a folder that not even its owner can empty.
+            if let Some(mode) =
+                folder.metadata().ok().map(|found| found.permissions().mode()).filter(|mode| mode & 0o700 != 0o700)
+            {
+                fs::set_permissions(&folder, fs::Permissions::from_mode(mode | 0o700))
+                    .map_err(|error| cannot("open", &folder, error))?;
+            }
             for entry in fs::read_dir(&folder).map_err(|error| cannot("read", &folder, error))?.flatten() {
                 let (path, Ok(kind)) = (entry.path(), entry.file_type()) else { continue };
                 if entry.file_name().eq_ignore_ascii_case(".git")
