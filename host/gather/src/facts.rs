@@ -9,16 +9,23 @@ use crate::{Document, Gathered, sha256};
 pub struct Facts {
     /// The document.
     pub document: Document,
-    /// Of the document as it is written to its file.
-    pub yaml_sha256: String,
+    /// Of the file that the document was read from, if it was.
+    pub file_sha256: Option<String>,
     /// By probe: its raw artifact, as JSON.
     pub raw: BTreeMap<String, String>,
+}
+
+impl Facts {
+    /// Of the document as it is, or would be, in its file.
+    pub fn yaml_sha256(&self) -> String {
+        self.file_sha256.clone().unwrap_or_else(|| sha256(self.document.to_yaml().as_bytes()))
+    }
 }
 
 impl From<&Gathered> for Facts {
     fn from(gathered: &Gathered) -> Self {
         let raw = gathered.runs.iter().filter_map(|run| Some((run.manifest().name.to_string(), run.raw()?.to_owned())));
-        let yaml_sha256 = sha256(gathered.document.to_yaml().as_bytes());
-        Self { document: gathered.document.clone(), yaml_sha256, raw: raw.collect() }
+
+        Self { document: gathered.document.clone(), file_sha256: None, raw: raw.collect() }
     }
 }

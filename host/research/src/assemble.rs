@@ -46,6 +46,7 @@ pub(crate) fn manifest(researched: Vec<Researched>, shared: Shared, run: &Run<'_
     let (document, counts, policy) = (&run.facts.document, run.counts, policy(run));
     let digests: Vec<_> =
         sources.iter().filter_map(|source| Some((&source.id, &source.snapshot.as_ref()?.content_digest))).collect();
+    let input_digest = run.facts.yaml_sha256();
     let with = |status| packages.iter().filter(|package| package.status == status).count();
     let occurrences = packages.iter().map(|package| package.occurrences.len()).sum();
     Manifest {
@@ -55,14 +56,11 @@ pub(crate) fn manifest(researched: Vec<Researched>, shared: Shared, run: &Run<'_
         input: Input {
             schema_version: document.schema_version.clone(),
             artifact: DOCUMENT,
-            artifact_digest: format!("sha256:{}", run.facts.yaml_sha256),
+            artifact_digest: format!("sha256:{input_digest}"),
             repository: Repository { root: document.repo.root.clone(), git_commit: document.repo.git_commit.clone() },
         },
         research: Execution {
-            research_id: format!(
-                "sha256:{}",
-                sha256(json!([run.facts.yaml_sha256, policy, digests]).to_string().as_bytes())
-            ),
+            research_id: format!("sha256:{}", sha256(json!([input_digest, policy, digests]).to_string().as_bytes())),
             started_at: utc(run.started),
             completed_at: utc(run.completed),
             duration_ms: run.completed.as_millisecond().abs_diff(run.started.as_millisecond()),

@@ -36,6 +36,6 @@ impl OutputFolder {
                 json.ok_or_else(|| bad(&file, &"it is not the one that the document was written with"))?,
             ))
         });
-        Ok(Facts { yaml_sha256: sha256(&yaml), raw: raw.collect::<Result<_>>()?, document })
+        Ok(Facts { file_sha256: Some(sha256(&yaml)), raw: raw.collect::<Result<_>>()?, document })
     }
 }

@@ -21,8 +21,7 @@ fn ask(edges: Vec<Vec<usize>>, direct: impl Iterator<Item = usize>, target: usiz
         "probes": {}, "probe_status": {}, "diagnostics": [],
     });
     let raw = [("node_manifest".to_owned(), json!({"projects": [project]}).to_string())];
-    let facts =
-        Facts { document: serde_json::from_value(document).unwrap(), yaml_sha256: String::new(), raw: raw.into() };
+    let facts = Facts { document: serde_json::from_value(document).unwrap(), file_sha256: None, raw: raw.into() };
     let answers = why(&Evidence::new(&facts, None, None).unwrap(), Some(&id(&target)), None).unwrap();
     answers.results[0].provenance.clone()
 }
