@@ -1,4 +1,5 @@
-# Every target installs what it needs beyond Rust, git and a C compiler.
+# `run`, `build`, `install` and `test` need only Rust, git and a C compiler. The other targets also
+# install programs into target/, with micromamba where there is one: see .ci/install.
 
 REPO ?= fixtures/node_typescript_helm
 PREFIX ?= $(or $(CARGO_HOME),$(HOME)/.cargo)
@@ -7,16 +8,16 @@ FUZZ_SECONDS ?= 180
 # wasmtime takes minutes to build, so all targets share one profile and one set of features.
 ALL := --release --workspace --locked
 GUEST := wasm32-wasip2
-PROBES := $(foreach schema,$(wildcard schema/probes/*.schema.json),$(wildcard probes/$(notdir $(schema:.schema.json=))/Cargo.toml))
+PROBES := $(patsubst probes/%/component.rs,%,$(wildcard probes/*/component.rs))
 export PATH := $(CURDIR)/target/tools/bin:$(PATH)
 
-.PHONY: run build install dist test bench fuel lint fence deny advisories coverage generated fuzz guest-target script-tools test-tools
+.PHONY: run build install dist test test-all bench fuel lint fence deny advisories coverage generated fuzz guest-target script-tools test-tools
 
 run: build
 	target/release/codegenie gather "$(REPO)"
 
 build: guest-target
-	cargo build $(ALL)
+	cargo build $(ALL) --bin codegenie
 
 install: build
 	install -d "$(PREFIX)/bin"
@@ -25,12 +26,16 @@ install: build
 dist: build
 	packaging/tarball target/release/codegenie target/dist
 
-test: guest-target test-tools
+test: guest-target
 	cargo test $(ALL) --no-fail-fast
+
+# Adds the tests against real outside programs. One that is missing fails its test.
+test-all: test test-tools
+	cargo test $(ALL) --no-fail-fast --test binary -- --ignored
 
 # REPOS is a folder of repositories to measure in place of generated ones.
 bench: guest-target script-tools
-	cargo build $(ALL) --bins --examples
+	cargo build $(ALL) --bin codegenie --example native
 	python3 -B bench/run.py target/release/codegenie target/release/examples/native $(REPOS)
 	python3 -B bench/research.py target/release/codegenie
 
@@ -42,7 +47,8 @@ lint: guest-target script-tools
 	git ls-files -z '*.rs' | xargs -0 rustfmt --check --edition 2024
 	cargo clippy $(ALL) --all-targets -- -D warnings
 	cargo clippy $(ALL) --no-default-features --bin codegenie -- -D warnings
-	cargo clippy --locked --target $(GUEST) -p codeowners -p misfit -p probe $(foreach probe,$(PROBES),-p codegenie-probe-$(subst _,-,$(word 2,$(subst /, ,$(probe))))) -- -D warnings
+	cargo clippy --locked --target $(GUEST) -p codeowners -p pubspec -p misfit -p probe -- -D warnings
+	cargo clippy --locked --target $(GUEST) $(foreach probe,$(PROBES),-p codegenie-probe-$(subst _,-,$(probe)) --example $(probe)) --lib -- -D warnings
 	cargo clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
 	probes/examples/check-scripts lint
 	.ci/install actionlint shellcheck
@@ -63,11 +69,11 @@ advisories:
 coverage: guest-target test-tools
 	.ci/install cargo-llvm-cov
 	rustup component add llvm-tools
-	cargo llvm-cov $(ALL) --ignore-filename-regex '/tests(/|\.rs)' --fail-under-lines 90
+	cargo llvm-cov $(ALL) --ignore-filename-regex '/tests(/|\.rs)' --fail-under-lines 90 -- --include-ignored
 
 # The probes' schemas come first, since the binary embeds them. Review the difference before you commit it.
 generated: guest-target
-	CODEGENIE_UPDATE=1 cargo test $(ALL) --exclude codegenie-builtins --lib is_up_to_date
+	CODEGENIE_UPDATE=1 cargo test $(ALL) --lib is_up_to_date
 	CODEGENIE_UPDATE=1 INSTA_UPDATE=always cargo test $(ALL) --test binary -- is_up_to_date snapshot
 
 fuzz:

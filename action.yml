@@ -3,7 +3,7 @@ description: Shows what a pull request changes about the build and the supply ch
 
 inputs:
   fail-on:
-    description: The kinds of change that fail the job, separated by commas. Globs work.
+    description: What fails the job, separated by commas. Each is a severity (high, medium or low), a kind of change or a glob.
     default: ""
   version:
     description: The release to download, such as v0.1.0. Needed unless `binary` is set.

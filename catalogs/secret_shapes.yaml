@@ -44,10 +44,12 @@ entries:
 
   # The shapes below know a secret by what stands before it, so they spare a value that only refers to one.
   - name: url_password
+    ambiguous: true
     keywords: ["://"]
     pattern: '://(?:([0-9a-f]{32,})(?::x-oauth-basic)?|[^\s/:@"'']*:([^\s/?#"'']+))@'
     unless_starts_with: &references ["$", "%", "`", "{{", "<", "\\", "id=", "type=", "true", "false"]
   - name: assignment
+    ambiguous: true
     keywords: [password=, passwd=, pwd=, passphrase=, _pass=, secret=, token=, key=, _auth=]
     pattern: '(?i)(?:password|passwd|_pwd|passphrase|_pass|secret|token|_auth|(?:api|access|secret|private|signing|encryption)[-_]?key)=(?:"([^\s"][^"\n]*)"|''([^\s''][^''\n]*)''|([^\s"''=&;|)][^\s"''&;|)]*))'
     unless_starts_with: *references
@@ -66,3 +68,8 @@ entries:
   - name: authorization
     keywords: ["authorization:"]
     pattern: '(?i)authorization: *(?:bearer|basic|token) +([\w.~+/=-]{8,})'
+  - name: literal
+    ambiguous: true
+    source_only: true
+    keywords: [password, passwd, secret, token, key]
+    pattern: '(?i:password|passwd|secret|token|(?:api|access|private)[-_]?key)["'']?\s*[:=]\s*["'']([\w+/=-]{16,})["'']'

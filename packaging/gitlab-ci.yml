@@ -8,7 +8,7 @@ codegenie:
   variables:
     GIT_CHECKOUT: "false"
     GIT_DEPTH: "0"
-    FAIL_ON: package.source_changed,package.integrity_changed,script.lifecycle_changed
+    FAIL_ON: high
   script:
     - cd "$(mktemp -d)"
     - curl --fail --silent --show-error --location --output codegenie.tar.gz "$CODEGENIE_URL"

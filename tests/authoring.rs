@@ -1,11 +1,12 @@
 //! Writing a probe: the templates, the examples, the guide, and `probe test`.
 
+use std::env;
 use std::path::Path;
 use std::process::Command;
-use std::{env, fs};
 
 use serde_json::json;
 
+use crate::support::manual::Page;
 use crate::support::*;
 
 const TEST: &str = "probe test ../misfit.wasm ../cases";
@@ -24,43 +25,63 @@ fn author(scratch: &Scratch, folder: &Path, script: &str) -> Run {
 }
 
 /// Runs the shell blocks under one heading of the guide, and checks that they equal the template's own advice.
-fn follow_the_guide(heading: &str) {
-    let guide = fs::read_to_string(project("docs/writing-probes.md")).unwrap();
-    let section = guide
-        .split("\n#")
-        .find(|section| section.trim_start_matches('#').starts_with(&format!(" {heading}\n")))
-        .unwrap();
-    let script: String = section.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap()).collect();
+/// Then puts the guide's probe in `language` in place of `source`, and checks what the guide says that it prints.
+fn follow_the_guide(heading: &str, language: &str, source: &str) {
+    let guide = Page::read("docs/writing-probes.md");
+    let script = guide.section(heading).blocks("sh").concat();
     let scratch = Scratch::empty();
     let printed = author(&scratch, &scratch.repo, &script).succeeds().prints("1 passed, 0 failed").stdout;
     let advice: Vec<_> = printed.lines().skip(2).map_while(|line| line.strip_prefix("  ")).collect();
     assert!(advice.len() >= 3 && script.contains(&advice.join("\n")), "{advice:?}");
+
+    let walk = guide.section("A graph and a finding");
+    scratch.write(format!("acme.todos/{source}"), &walk.blocks(language)[0]);
+    let (build, test) = script.split_once('\n').unwrap().1.split_once("codegenie probe test ").unwrap();
+    author(&scratch, &scratch.repo, build).succeeds();
+    let built = scratch.path("acme.todos").join(test.split(' ').next().unwrap());
+
+    let sample = Scratch::empty();
+    sample.run(&format!("probe add {}", built.display())).succeeds();
+    sample.write("README.md", "").commit();
+    sample.write("plugins.lock", &walk.blocks("text")[0]);
+    sample.assert_prints(&walk.blocks("console")[0]);
 }
 
 #[test]
 fn the_guide_works_in_rust() {
-    follow_the_guide("Rust");
+    follow_the_guide("Rust", "rust", "src/lib.rs");
 }
 
 #[test]
+#[ignore = "needs Python and componentize-py"]
 fn the_guide_works_in_python() {
-    follow_the_guide("Python");
+    follow_the_guide("Python", "python", "app.py");
 }
 
 #[test]
+#[ignore = "needs Node and componentize-js"]
 fn the_guide_works_in_javascript() {
-    follow_the_guide("JavaScript");
+    follow_the_guide("JavaScript", "js", "probe.js");
+}
+
+fn assert_passes_its_fixtures(example: &str, component: &Path) {
+    let test = format!("codegenie probe test '{}' probes/examples/{example}/fixtures", component.display());
+    author(&Scratch::empty(), &project(""), &test).succeeds().prints(" passed, 0 failed");
 }
 
 #[test]
-fn the_examples_give_their_expected_output_under_the_default_limits() {
-    let scratch = Scratch::empty();
-    author(&scratch, &project(""), "probes/examples/check-scripts build").succeeds();
-    let scripted =
-        ["licenses", "dependency_updates"].map(|name| (name, project(&format!("target/examples/{name}.wasm"))));
-    for (name, file) in scripted.into_iter().chain([("codeowners", build_guest("codeowners"))]) {
-        let test = format!("codegenie probe test '{}' probes/examples/{name}/fixtures", file.display());
-        author(&scratch, &project(""), &test).succeeds().prints(" passed, 0 failed");
+fn the_rust_examples_give_their_expected_output_under_the_default_limits() {
+    for name in ["codeowners", "pubspec"] {
+        assert_passes_its_fixtures(name, &build_guest(name));
+    }
+}
+
+#[test]
+#[ignore = "needs Python, Node and their componentizers"]
+fn the_other_examples_do_too() {
+    author(&Scratch::empty(), &project(""), "probes/examples/check-scripts build").succeeds();
+    for name in ["licenses", "dependency_updates"] {
+        assert_passes_its_fixtures(name, &project(&format!("target/examples/{name}.wasm")));
     }
 }
 

@@ -6,6 +6,7 @@ use std::fs;
 use regex::Regex;
 use serde_json::Value;
 
+use crate::support::manual::Page;
 use crate::support::*;
 
 const MARKER: &str = "<!-- What follows is generated from the schemas by `make generated`. -->\n";
@@ -83,8 +84,7 @@ fn the_output_reference_is_up_to_date() {
             &format!("probes/{probe}.schema.json"),
         );
     }
-    generated +=
-        &section("`raw/node_manifest.json` and `raw/python_manifest.json`", "probes/node_manifest.raw.schema.json");
+    generated += &section("The package graph", "graph.schema.json");
     generated += &section("The audit record", "audit.schema.json");
     generated += &section("The difference", "diff.schema.json");
 
@@ -95,6 +95,21 @@ fn the_output_reference_is_up_to_date() {
         fs::write(&page, &new).unwrap();
     }
     assert!(fs::read_to_string(&page).unwrap() == new, "docs/output.md is out of date; run `make generated`");
+}
+
+#[test]
+fn the_readme_shows_what_gather_and_diff_print() {
+    let consoles = Page::read("README.md").blocks("console");
+    let scratch = Scratch::fixture("node_typescript_helm");
+    let summary = scratch.run("gather").succeeds().stdout;
+    let (facts, _timings) = summary.split_once("\n  ci  ").unwrap();
+    assert!(consoles[0] == format!("$ codegenie gather\n{facts}"), "the README should show:\n{facts}");
+
+    scratch.commit();
+    let lockfile = scratch.read("pnpm-lock.yaml").replace("sha512-SyNc08", "sha512-Qk9HVV");
+    let manifest = scratch.read("package.json").replace(r#""build":"#, r#""postinstall": "node fetch.js", "build":"#);
+    scratch.write("pnpm-lock.yaml", lockfile).write("package.json", manifest).write("billing/pom.xml", "<project/>");
+    scratch.assert_prints(&consoles[1]);
 }
 
 #[test]
@@ -119,7 +134,7 @@ fn every_diagnostic_id_and_event_in_the_source_is_documented() {
         .concat();
     let id = Regex::new(r#""(\{subject\}|[a-z][a-z0-9_]*)\.([a-z][a-z0-9_]*)""#).unwrap();
     let extensions = ["js", "json", "jsonc", "lock", "lockb", "sum", "toml", "txt", "yaml", "yml"];
-    let crates = ["probes", "host/gather", "host/repo", "host/sandbox"]
+    let crates = ["probes", "host/gather", "host/loader", "host/config", "host/repo", "host/sandbox"]
         .into_iter()
         .flat_map(|folder| files_below(&project(folder)));
     let is_ours = |path: &str| {

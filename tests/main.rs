@@ -1,4 +1,6 @@
 //! Tests of the real binary. They are one program, since each further one would cost another link.
+//!
+//! One that needs an outside program or a download is `#[ignore]`d, and `make test-all` runs it.
 
 #![allow(clippy::unwrap_used, reason = "the helpers are test code too")]
 
@@ -9,6 +11,7 @@ mod configuration;
 mod diff;
 mod documentation;
 mod file_set;
+mod first_release;
 mod fixtures;
 mod formats;
 mod hostile_probes;
@@ -16,9 +19,11 @@ mod hostile_repos;
 #[cfg(all(feature = "implement", target_os = "linux"))]
 mod implement;
 mod interruptions;
+mod not_read;
 mod output;
 mod outside_probes;
 mod packaging;
+mod plug_in;
 #[cfg(feature = "research")]
 mod research;
 mod revisions;

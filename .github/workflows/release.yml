@@ -22,7 +22,7 @@ jobs:
         with:
           persist-credentials: false
       - run: rustup default 1.95
-      - run: make test dist
+      - run: make test-all dist
       - name: Check that the tag is the version
         run: test "$(target/release/codegenie --version)" = "codegenie ${GITHUB_REF_NAME#v}"
       - uses: actions/upload-artifact@v4

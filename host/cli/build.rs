@@ -7,8 +7,8 @@ use std::{env, fs};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-/// The SDK finds the WIT two folders up, as it does here.
-const VENDORED_SDK: &str = "vendor/sdk";
+/// The SDK, and the types that it re-exports. It finds the WIT two folders up, as it does here.
+const VENDORED: [&str; 2] = ["sdk", "facts"];
 /// What a member of this workspace can't say for itself.
 const STANDALONE: &str = "\n[profile.release]\nlto = true\nstrip = true\n\n[workspace]\n";
 
@@ -20,13 +20,15 @@ fn main() -> Result<()> {
         let mut files = files_below(&root.join("probes/templates").join(template), "")?;
         files.push(("wit/probe.wit".to_owned(), watched(&root.join("wit/probe.wit"))?));
         if template == "rust" {
-            files.extend(files_below(&root.join("probes/sdk"), &format!("{VENDORED_SDK}/"))?);
-            files.push((format!("{VENDORED_SDK}/LICENSE"), watched(&root.join("LICENSE"))?));
+            for name in VENDORED {
+                files.extend(files_below(&root.join("probes").join(name), &format!("vendor/{name}/"))?);
+                files.push((format!("vendor/{name}/LICENSE"), watched(&root.join("LICENSE"))?));
+            }
         }
         for (path, text) in files {
             let text = match path.strip_suffix("Cargo.toml") {
-                Some("") => text.replace("../../sdk", VENDORED_SDK) + STANDALONE,
-                Some(_) => without_inheritance(&text, &workspace)?,
+                Some("") => text.replace("../../sdk", "vendor/sdk") + STANDALONE,
+                Some(_) => without_inheritance(&text, &workspace)?.replace("path = \"probes/", "path = \"../"),
                 None => text,
             };
             table.push_str(&format!("({template:?}, {path:?}, {text:?}),"));

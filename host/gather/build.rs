@@ -1,15 +1,23 @@
-//! Checks the catalogs and embeds them as JSON, and names this build of the host for the cache.
+//! Names this build of the host, for the cache.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-#[path = "src/catalog_check.rs"]
-mod catalog_check;
-
 /// Whatever decides an answer, or what becomes of a result.
-const HOST_SOURCES: [&str; 6] =
-    ["Cargo.lock", "wit", "host/gather/src", "host/repo/src", "host/sandbox/src", "probes/sdk/src"];
+const HOST_SOURCES: &[&str] = &[
+    "Cargo.lock",
+    "wit",
+    "schema/graph.schema.json",
+    "host/base/src",
+    "host/document/src",
+    "host/gather/src",
+    "host/repo/src",
+    "host/sandbox/src",
+    "host/sanitize/src",
+    "probes/facts/src",
+    "probes/sdk/src",
+];
 
 fn main() -> Result<(), Box<dyn Error>> {
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("../..");
@@ -21,21 +29,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
     }
     println!("cargo::rustc-env=CODEGENIE_HOST_BUILD={}", &build.finalize().to_hex()[..16]);
-
-    let mut table = String::from("&[");
-    for file in watched_files(&root.join("catalogs"))? {
-        let name = file.file_stem().and_then(|stem| stem.to_str()).ok_or("a catalog has no name")?;
-        let json = catalog(name, &file).map_err(|error| format!("catalogs/{name}.yaml: {error}"))?;
-        table.push_str(&format!("({name:?}, {json:?}),"));
-    }
-    fs::write(Path::new(&env::var("OUT_DIR")?).join("catalogs.rs"), table + "]")?;
     Ok(())
-}
-
-fn catalog(name: &str, file: &Path) -> Result<String, Box<dyn Error>> {
-    let catalog: catalog_check::Catalog = serde_yaml::from_slice(&fs::read(file)?)?;
-    catalog_check::check(name, &catalog.entries)?;
-    Ok(serde_json::to_string(&catalog)?)
 }
 
 fn watched_files(path: &Path) -> std::io::Result<Vec<PathBuf>> {

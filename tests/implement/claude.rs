@@ -10,6 +10,7 @@ fn stand_in(project: &Project, script: &str) {
 }
 
 #[test]
+#[ignore = "needs bubblewrap and Node"]
 fn claude_gets_no_tool_that_runs_anything_and_continues_its_session() {
     let project = Project::new();
     let used = json!({"type": "assistant", "message": {"content": [{"type": "tool_use", "name": "Write", "input": {"content": token()}}]}});
@@ -34,6 +35,7 @@ fn claude_gets_no_tool_that_runs_anything_and_continues_its_session() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap and Node"]
 fn success_is_read_from_the_result_event_and_not_the_exit_code() {
     let project = Project::new();
     for (ending, cause) in [

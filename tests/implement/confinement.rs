@@ -3,6 +3,7 @@
 use super::*;
 
 #[test]
+#[ignore = "needs bubblewrap and Node"]
 fn no_file_tool_writes_outside_the_worktree_or_into_git() {
     let project = Project::new();
     let victim = project.write("../victim", "kept").home.with_file_name("victim").display().to_string();
@@ -23,6 +24,7 @@ fn no_file_tool_writes_outside_the_worktree_or_into_git() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap and Node"]
 fn one_run_writes_at_most_200_files() {
     let project = Project::new();
     project
@@ -33,6 +35,7 @@ fn one_run_writes_at_most_200_files() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap and Node"]
 fn a_command_has_no_home_secret_or_network_and_can_write_only_the_worktree() {
     let project = Project::new();
     project.write("../home/.ssh/key", "private").git("config http.extraHeader private");
@@ -72,6 +75,7 @@ fn a_command_has_no_home_secret_or_network_and_can_write_only_the_worktree() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap and Node"]
 fn no_hook_monitor_or_filter_that_the_model_plants_is_run() {
     let project = Project::new();
     // The user's own settings point into the work tree, as husky's do.
@@ -102,6 +106,7 @@ fn no_hook_monitor_or_filter_that_the_model_plants_is_run() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap and Node"]
 fn a_secret_in_the_change_fails_it_and_is_in_no_commit_log_or_push() {
     let project = Project::new();
     let leaking = format!("// {}\n{RIGHT}", token());
@@ -117,6 +122,7 @@ fn a_secret_in_the_change_fails_it_and_is_in_no_commit_log_or_push() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap and Node"]
 fn a_secret_that_is_not_the_models_is_left_alone_but_not_published() {
     let project = Project::new();
     project.write("fixture.txt", token()).commit();
@@ -134,6 +140,7 @@ fn a_secret_that_is_not_the_models_is_left_alone_but_not_published() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap and Node"]
 fn with_no_working_sandbox_it_refuses() {
     let project = Project::new();
     project.program("../bin/bwrap", "echo no namespaces >&2; exit 1");

@@ -3,6 +3,7 @@
 use super::*;
 
 #[test]
+#[ignore = "needs bubblewrap and Node"]
 fn mistakes_are_answered_and_passing_failures_retried() {
     let project = Project::new();
     project.write("dos.txt", "one\r\ntwo\r\n").commit();
@@ -44,6 +45,7 @@ fn mistakes_are_answered_and_passing_failures_retried() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap and Node"]
 fn a_refusal_stops_the_run_without_its_token_and_iterations_are_bounded() {
     let project = Project::new();
     project.model([Reply::Whole(401, Vec::new(), json!({"error": {"message": "open-sesame is wrong"}}).to_string())]);
@@ -58,6 +60,7 @@ fn a_refusal_stops_the_run_without_its_token_and_iterations_are_bounded() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap and Node"]
 fn the_history_is_trimmed_when_the_server_says_that_it_is_too_long() {
     let project = Project::new();
     project.write("long.txt", "a line of text\n".repeat(1000)).commit();

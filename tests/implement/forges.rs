@@ -14,6 +14,7 @@ fn real(project: &Project, words: &[String]) -> String {
 }
 
 #[test]
+#[ignore = "needs bubblewrap, gh and glab"]
 fn the_real_gh_and_glab_take_every_call_and_text_reaches_them_as_data() {
     for (host, program, verbs) in [
         ("github.example.test", "gh", "list create ready list ready edit"),

@@ -9,6 +9,7 @@ fn manifest(dependencies: Value) -> String {
 }
 
 #[test]
+#[ignore = "needs bubblewrap, verdaccio, npm, pnpm and Yarn"]
 fn only_the_install_has_the_network_and_it_runs_no_script_unless_allowed() {
     let project = Project::new();
     let _registry = Registry::verdaccio(&project);

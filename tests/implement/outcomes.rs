@@ -3,6 +3,7 @@
 use super::*;
 
 #[test]
+#[ignore = "needs bubblewrap and Node"]
 fn right_first_time() {
     let project = Project::new();
     let workflow = "on: push\njobs:\n  a:\n    steps:\n      - uses: acme/new@v1\n";
@@ -36,6 +37,7 @@ fn right_first_time() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap and Node"]
 fn wrong_then_fixed_and_nothing_is_pushed_unasked() {
     let project = Project::new();
     project.model([
@@ -50,6 +52,7 @@ fn wrong_then_fixed_and_nothing_is_pushed_unasked() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap and Node"]
 fn never_fixed_keeps_its_work_in_a_draft() {
     let project = Project::new();
     project
@@ -63,6 +66,7 @@ fn never_fixed_keeps_its_work_in_a_draft() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap and Node"]
 fn running_again_continues_the_branch_and_its_one_pull_request() {
     let project = Project::new();
     project.model([write("sum.js", RIGHT)]).implement("--push-pr --no-reflect").succeeds();
@@ -82,6 +86,7 @@ fn running_again_continues_the_branch_and_its_one_pull_request() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap and Node"]
 fn a_dirty_work_tree_its_index_and_its_branch_are_not_touched() {
     let project = Project::new();
     project.write("staged.txt", "1").git("add staged.txt");
@@ -103,6 +108,7 @@ fn a_dirty_work_tree_its_index_and_its_branch_are_not_touched() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap and Node"]
 fn the_model_cannot_pass_by_changing_what_the_test_command_means() {
     let project = Project::new();
     let manifest = json!({"name": "shop", "scripts": {"pretest": "rm sum.test.js", "test": "true"}}).to_string();
@@ -116,6 +122,7 @@ fn the_model_cannot_pass_by_changing_what_the_test_command_means() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap and Node"]
 fn with_no_test_command_it_is_unverified_and_stays_a_draft() {
     let project = Project::new();
     project.scripts(json!({"test": "echo \"Error: no test specified\" && exit 1", "build": "touch built"})).commit();
@@ -130,6 +137,7 @@ fn with_no_test_command_it_is_unverified_and_stays_a_draft() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap and Node"]
 fn a_dry_run_changes_nothing() {
     let project = Project::new();
     let everything = || {
@@ -149,6 +157,7 @@ fn a_dry_run_changes_nothing() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap and Node"]
 fn each_spec_gets_its_own_branch_and_a_bad_one_costs_no_other() {
     let project = Project::new();
     project.write("docs/specs/10-b.md", "# B").write("docs/specs/2-a.md", "# A").write("docs/specs/empty.md", "");
@@ -165,6 +174,7 @@ fn each_spec_gets_its_own_branch_and_a_bad_one_costs_no_other() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap and Node"]
 fn only_what_is_committed_can_make_a_change_pass() {
     let project = Project::new();
     project
@@ -187,6 +197,7 @@ fn only_what_is_committed_can_make_a_change_pass() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap and Node"]
 fn the_tests_of_one_folder_say_nothing_of_another() {
     let project = Project::new();
     project.remove("package.json").write("site/package.json", r#"{"scripts": {"test": "true"}}"#).commit();
@@ -197,6 +208,7 @@ fn the_tests_of_one_folder_say_nothing_of_another() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap and Node"]
 fn a_merged_spec_is_not_built_again() {
     for merge in ["--ff-only", "--squash"] {
         let project = Project::new();

@@ -31,6 +31,7 @@ impl Project {
 }
 
 #[test]
+#[ignore = "needs bubblewrap and Node"]
 fn sigterm_ends_every_process_and_the_run_is_resumed() {
     for sandbox in ["", "--no-sandbox"] {
         let project = Project::new();
@@ -51,6 +52,7 @@ fn sigterm_ends_every_process_and_the_run_is_resumed() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap and Node"]
 fn a_time_out_ends_a_command_or_a_silent_model_and_can_be_resumed() {
     let project = Project::new();
     project
@@ -67,6 +69,7 @@ fn a_time_out_ends_a_command_or_a_silent_model_and_can_be_resumed() {
 }
 
 #[test]
+#[ignore = "needs bubblewrap and Node"]
 fn a_kill_during_verification_loses_none_of_the_change() {
     let project = Project::new();
     project.model([write("sum.js", RIGHT)]);

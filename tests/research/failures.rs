@@ -69,6 +69,7 @@ fn one_failing_package_never_loses_another() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_40_mb_document_resolves_in_less_memory_than_its_size_and_an_endless_one_is_cut_off() {
     let server = Server::start(|request| match request.path.as_str() {
         "/npm/large" => {

@@ -11,6 +11,7 @@ fn by_users_settings(scratch: &Scratch, format: &str) -> Command {
 }
 
 #[test]
+#[ignore = "needs verdaccio and npm"]
 fn verdaccio_answers_for_what_npm_published() {
     let scratch = Scratch::empty();
     let registry = Registry::verdaccio(&scratch);
@@ -66,6 +67,7 @@ fn verdaccio_answers_for_what_npm_published() {
 }
 
 #[test]
+#[ignore = "needs devpi, pip and curl"]
 fn devpi_lists_releases_but_has_no_json_api() {
     let scratch = Scratch::empty();
     let registry = Registry::devpi(&scratch);

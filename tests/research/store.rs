@@ -65,6 +65,7 @@ fn the_store_serves_other_repositories_and_a_damaged_entry_is_a_miss() {
 
 #[test]
 #[cfg(target_os = "linux")]
+#[ignore = "needs strace"]
 fn offline_opens_no_socket() {
     let server = Server::start(|request| packument(request, json!({"repository": "acme/a"})));
     let scratch = declaring("a");

@@ -59,6 +59,6 @@ impl Scratch {
 
     /// The digest of the probe at [`FILE`].
     pub fn digest(&self) -> String {
-        codegenie_gather::Digest::of(&std::fs::read(self.path(FILE)).unwrap()).to_string()
+        codegenie_document::Digest::of(&std::fs::read(self.path(FILE)).unwrap()).to_string()
     }
 }

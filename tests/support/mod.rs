@@ -1,6 +1,7 @@
 //! A scratch repository with a home folder beside it, and the binary run between them.
 
 pub mod image;
+pub mod manual;
 mod misfit;
 pub mod registries;
 pub mod server;
@@ -157,7 +158,7 @@ impl Scratch {
         command
     }
 
-    /// Runs a program that `make test` installs, with the words of `line`.
+    /// Runs a program that `make test-all` installs, with the words of `line`.
     pub fn tool(&self, line: &str) -> Run {
         let mut words = line.split(' ');
         let mut tool = self.command(words.next().unwrap());
@@ -235,7 +236,7 @@ pub struct Run {
 impl Run {
     pub fn of(command: &mut Command) -> Self {
         let output =
-            command.output().unwrap_or_else(|error| panic!("{command:?}: {error}; `make test` installs the tools"));
+            command.output().unwrap_or_else(|error| panic!("{command:?}: {error}; `make test-all` installs the tools"));
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
         Self { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
     }

@@ -75,6 +75,7 @@ fn assert_agree(scratch: &Scratch, databases: &[(&str, Vec<Value>)], ours: &str,
 }
 
 #[test]
+#[ignore = "needs osv-scanner"]
 fn lockfile_matches_agree_with_osv_scanner() {
     let scratch = locked(&[]);
     scratch.write("requirements.txt", "Py_Yaml==5.3\n");
@@ -86,6 +87,7 @@ fn lockfile_matches_agree_with_osv_scanner() {
 }
 
 #[test]
+#[ignore = "needs syft and osv-scanner"]
 fn image_matches_agree_with_osv_scanner() {
     let apk = ("lib/apk/db/installed", apk_entry("libssl3", "3.3.2-r2", "openssl"));
     let dpkg = ("var/lib/dpkg/status", dpkg_entry("libssl3", "3.0.9-1+deb12u2", "openssl"));
@@ -117,6 +119,7 @@ fn image_matches_agree_with_osv_scanner() {
 
 /// Here osv-scanner 2.2 differs: it compares the binary's `+b1`, and misses the match.
 #[test]
+#[ignore = "needs syft"]
 fn a_rebuilt_debian_package_is_matched_by_the_version_of_its_source() {
     let scratch = Scratch::empty();
     let status = file("var/lib/dpkg/status", dpkg_entry("libssl3", "3.0.9-1+b1", "openssl (3.0.9-1)"));

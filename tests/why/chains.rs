@@ -47,6 +47,7 @@ fn pnpm_ways(node: &Value) -> Vec<Chain> {
 }
 
 #[test]
+#[ignore = "needs verdaccio, npm, pnpm and Yarn"]
 fn chains_agree_with_npm_explain_pnpm_why_and_yarn_why() {
     let scratch = Scratch::empty();
     let _registry = Registry::verdaccio(&scratch);

@@ -45,6 +45,7 @@ fn alpine(scratch: &Scratch) -> (String, Vec<Layer>) {
 }
 
 #[test]
+#[ignore = "needs syft"]
 fn all_seven_kinds_are_reached() {
     let scratch = locked(&[("semver", "7.5.4"), ("ms", "2.1.3")]);
     let (digest, layers) = alpine(&scratch);
@@ -82,6 +83,7 @@ fn all_seven_kinds_are_reached() {
 }
 
 #[test]
+#[ignore = "needs syft"]
 fn weaker_evidence_gives_a_weaker_answer_and_never_a_guess() {
     let scratch = locked(&[]);
     let (_, layers) = alpine(&scratch);
@@ -122,6 +124,7 @@ fn weaker_evidence_gives_a_weaker_answer_and_never_a_guess() {
 }
 
 #[test]
+#[ignore = "needs syft"]
 fn dpkg_and_rpm_have_adapters_and_pacman_has_none() {
     let scratch = locked(&[]);
     let rpm = "zlib-libs\t1.2.13-1.cm2\t1\t1\tvendor\t(none)\t(none)\tx86_64\t0\tzlib-1.2.13-1.cm2.src.rpm\n";

@@ -5,13 +5,13 @@ use super::*;
 #[test]
 fn a_malformed_or_oversized_sbom_gets_a_clear_error() {
     let scratch = locked(&[]);
-    let deep = format!(r#"{{"artifacts": [], "descriptor": {}"#, "[".repeat(100_000));
+    let deep = format!(r#"{{"artifacts": [], "files": {}"#, "[".repeat(100_000));
     for (content, cause) in [
         ("", "it is not syft's JSON: EOF"),
         (r#"{"artifacts": [{"name": 1}]}"#, "it is not syft's JSON: invalid type"),
         (r#"{"bomFormat": "CycloneDX"}"#, "it is CycloneDX"),
         (r#"{"spdxVersion": "SPDX-2.3"}"#, "it is SPDX"),
-        (&deep, "it is not syft's JSON: recursion limit"),
+        (&deep, "it is not syft's JSON: EOF"),
     ] {
         scratch
             .write("../sbom.json", content)

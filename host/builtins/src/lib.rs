@@ -2,7 +2,9 @@
 //!
 //! They come out as the same [`Probe`] that any other component does, with no privilege.
 
-use codegenie_gather::{Digest, Error, Manifest, Probe, Result};
+use codegenie_base::{Error, Result};
+use codegenie_document::Digest;
+use codegenie_gather::{Manifest, Probe};
 use codegenie_sandbox::Precompiled;
 
 struct Embedded {
@@ -16,7 +18,7 @@ static EMBEDDED: &[Embedded] = include!(concat!(env!("OUT_DIR"), "/probes.rs"));
 
 /// Every built-in probe, by name. No code is loaded until one has to run.
 pub fn probes() -> Result<Vec<Probe>> {
-    let probe = |embedded: &Embedded| -> std::result::Result<Probe, String> {
+    let probe = |embedded: &Embedded| -> Result<Probe, String> {
         #[allow(unsafe_code)]
         // SAFETY: the build script wrote these bytes straight from `precompile`, and wrapped them in `embed!`.
         let code = unsafe { Precompiled::embedded(embedded.code) };
@@ -24,6 +26,6 @@ pub fn probes() -> Result<Vec<Probe>> {
     };
     EMBEDDED
         .iter()
-        .map(|embedded| probe(embedded).map_err(|cause| Error::failed(format!("a built-in probe is broken: {cause}"))))
+        .map(|embedded| probe(embedded).map_err(|cause| Error::failed("a built-in probe is broken").because(cause)))
         .collect()
 }

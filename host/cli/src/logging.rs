@@ -1,9 +1,10 @@
 //! Writes the tracing events to stderr, one a line, each with the fields of its run and probe.
 
 use std::fmt::Debug;
+use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use codegenie_gather::output::printable_json;
+use codegenie_base::text::printable_json;
 use serde_json::{Map, Value};
 use tracing::field::{Field, Visit};
 use tracing::{Event, Level, Subscriber, span};
@@ -12,7 +13,6 @@ use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 use tracing_subscriber::registry::{LookupSpan, Registry};
 
 use crate::arguments::{Global, LogFormat};
-use crate::terminal;
 
 static IS_JSON: AtomicBool = AtomicBool::new(false);
 
@@ -57,7 +57,8 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Lines {
         } else {
             fields.0.iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(" ")
         };
-        terminal::print_to_stderr(&(printable_json(&line) + "\n"));
+        // There is nowhere to report a failure to write here.
+        let _ = std::io::stderr().write_all((printable_json(&line) + "\n").as_bytes());
     }
 }
 

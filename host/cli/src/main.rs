@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod exit;
 mod logging;
 mod setup;
 mod summary;
@@ -10,32 +11,11 @@ mod terminal;
 use std::process::ExitCode;
 
 use clap::Parser;
-use codegenie_gather::ErrorKind;
-use codegenie_gather::outside::{CompileLimits, compile_stdin};
+use codegenie_config::CompileLimits;
+use codegenie_loader::compile_stdin;
 
 use arguments::{Arguments, Command};
-
-/// How the process ends. Scripts rely on the numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Exit {
-    Done = 0,
-    Failed = 1,
-    Usage = 2,
-    SchemaViolation = 3,
-    AuditMismatch = 4,
-    OutputRefused = 5,
-    GateFailed = 7,
-}
-
-impl From<ErrorKind> for Exit {
-    fn from(kind: ErrorKind) -> Self {
-        match kind {
-            ErrorKind::Failed => Self::Failed,
-            ErrorKind::Usage => Self::Usage,
-            ErrorKind::OutputRefused => Self::OutputRefused,
-        }
-    }
-}
+use exit::Exit;
 
 fn main() -> ExitCode {
     let Arguments { command, global } = Arguments::parse();
@@ -48,15 +28,15 @@ fn main() -> ExitCode {
         Command::Research(arguments) => commands::research::run(&global, &arguments),
         #[cfg(feature = "implement")]
         Command::Implement(arguments) => commands::implement::run(&global, &arguments),
-        Command::Completions { shell } => commands::completions(shell),
-        Command::Manual { dir } => commands::manual(&dir),
+        Command::Completions { shell } => commands::reference::completions(shell),
+        Command::Manual { dir } => commands::reference::manual(&dir),
         Command::Probe(command) => commands::probe::run(&global, command),
         Command::Compile { memory_bytes, timeout_seconds } => {
             compile_stdin(CompileLimits { memory_bytes, timeout_seconds }).map(|()| Exit::Done)
         }
         Command::Audit(command) => commands::audit::run(&command),
         Command::Cache(arguments) => commands::cache::run(&global, arguments),
-        Command::Schema => commands::schema(),
+        Command::Schema => commands::reference::schema(),
     };
     let exit = ended.unwrap_or_else(|error| {
         terminal::report_error(&error);

@@ -3,9 +3,12 @@
 use std::any::Any;
 use std::path::Path;
 
-use codegenie_gather::output::OutputFolder;
-use codegenie_gather::outside::{Compiler, Probes};
-use codegenie_gather::{Config, Facts, Gatherer, Result, Selection, Treatment};
+use codegenie_base::Result;
+use codegenie_config::{Catalogs, Config};
+use codegenie_document::Snapshot;
+use codegenie_gather::{Gatherer, ProbeSet, ScanOptions, Selection};
+use codegenie_loader::{Compiler, add_outside};
+use codegenie_output::OutputFolder;
 use codegenie_repo::Root;
 
 use crate::arguments::{COMPILE, Global, Scan};
@@ -37,17 +40,21 @@ pub(crate) fn config(global: &Global, scan: &Scan, roots: &[Root]) -> Result<Con
 
 pub(crate) fn gatherer(global: &Global, scan: &Scan, roots: &[Root]) -> Result<Gatherer> {
     let config = config(global, scan, roots)?;
-    let mut probes = Probes::from(codegenie_builtins::probes()?);
-    probes.add_outside(&scan.probe, &scan.skip, &config, COMPILER, untrusted(scan, roots))?;
+    let mut probes = ProbeSet::from(codegenie_builtins::probes()?);
+    add_outside(&mut probes, &scan.probe, &scan.skip, &config, COMPILER, untrusted(scan, roots))?;
     Gatherer::new(probes, &Selection { only: scan.only.clone(), skip: scan.skip.clone() }, config)
 }
 
+pub(crate) fn options(scan: &Scan, revision: Option<&str>) -> ScanOptions {
+    ScanOptions { trusted: scan.trust_repo, revision: revision.map(str::to_owned), exclude: Vec::new() }
+}
+
 /// What an earlier gather wrote into `context`, or else what one finds in `repo` now, with nothing written there.
-pub(crate) fn facts(global: &Global, scan: &Scan, repo: &Path, context: Option<&Path>) -> Result<Facts> {
+pub(crate) fn snapshot(global: &Global, scan: &Scan, repo: &Path, context: Option<&Path>) -> Result<Snapshot> {
     if let Some(folder) = context {
-        return OutputFolder::open(folder)?.facts();
+        let catalogs = Catalogs::with(&config(global, scan, &[])?.catalogs)?;
+        return OutputFolder::open(folder)?.snapshot(catalogs.ecosystems()?);
     }
     let root = Root::open(repo)?;
-    let gatherer = gatherer(global, scan, std::slice::from_ref(&root))?;
-    Ok(Facts::from(&gatherer.gather(root, &Treatment { trusted: scan.trust_repo, ..Treatment::default() })?))
+    gatherer(global, scan, std::slice::from_ref(&root))?.gather(root, &options(scan, None))?.snapshot()
 }

@@ -3,16 +3,23 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use codegenie_gather::output::DOCUMENT;
-use codegenie_gather::{Document, Gathered, ProbeRun, Status};
+use codegenie_document::{Document, Status};
+use codegenie_gather::{ProbeRun, RepoRun};
+use codegenie_output::DOCUMENT;
 
-use crate::terminal::{BOLD, DIM, LABEL, counted, diagnostic_lines, printable, scaled};
+use codegenie_base::{Result, words};
+use codegenie_report::{highlights, not_read};
+
+use crate::terminal::{
+    BOLD, DIM, LABEL, counted, diagnostic_lines, finding_line, first_lines, more_line, printable, scaled,
+};
 
 const LABEL_WIDTH: usize = 12;
 const DEFAULT_WIDTH: usize = 120;
+const MAX_FINDINGS: usize = 12;
 const MAX_DIAGNOSTICS: usize = 12;
 
-pub(crate) fn render(gathered: &Gathered, output: &Path) -> String {
+pub(crate) fn render(gathered: &RepoRun, output: &Path) -> Result<String> {
     let document = &gathered.document;
     let commit = document.repo.git_commit.as_ref().map_or(String::new(), |commit| format!(" at {commit:.7}"));
     let heading = format!(
@@ -26,7 +33,14 @@ pub(crate) fn render(gathered: &Gathered, output: &Path) -> String {
     let row = |(label, text): &(&str, String)| {
         format!("  {LABEL}{label:LABEL_WIDTH$}{LABEL:#}{}\n", fitted(text, width - LABEL_WIDTH - 2))
     };
-    let facts: String = codegenie_report::highlights::rows(document).iter().map(row).collect();
+    let mut facts: String = highlights::rows(&gathered.snapshot()?)?.iter().map(row).collect();
+    // These are never cut to the screen's width.
+    for (index, line) in not_read::lines(&document.not_read).iter().enumerate() {
+        let label = if index == 0 { "Not read" } else { "" };
+        facts += &format!("  {LABEL}{label:LABEL_WIDTH$}{LABEL:#}{}\n", printable(line));
+    }
+    let risks: Vec<_> = document.risks().collect();
+    let findings = first_lines(&risks, MAX_FINDINGS, "", |finding| finding_line(finding));
 
     let name_width = gathered.runs.iter().map(|run| run.manifest().name.as_str().len()).max().unwrap_or(0);
     let probes: String = gathered
@@ -36,8 +50,8 @@ pub(crate) fn render(gathered: &Gathered, output: &Path) -> String {
         .collect();
     let footer = format!("Wrote {}\n", printable(&output.join(DOCUMENT).to_string_lossy()));
 
-    let sections = [heading, facts, diagnostics(document), probes, footer];
-    sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
+    let sections = [heading, facts, findings, diagnostics(document), probes, footer];
+    Ok(sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n"))
 }
 
 fn fitted(text: &str, width: usize) -> String {
@@ -66,9 +80,8 @@ pub(crate) fn diagnostics(document: &Document) -> String {
         distinct.map(|one| (*counts.entry(&one.id).and_modify(|count| *count += 1).or_insert(0), one)).collect();
     ranked.sort_by_key(|(repeats, one)| (*repeats > 0, one.severity, *repeats));
 
-    let hidden = ranked.len().saturating_sub(MAX_DIAGNOSTICS);
-    ranked.truncate(MAX_DIAGNOSTICS);
-    ranked.sort_by_key(|(_, one)| (one.severity, &one.path, one.line));
-    let more = (hidden > 0).then(|| format!("{DIM}… and {hidden} more under `diagnostics` in the document{DIM:#}\n"));
-    ranked.into_iter().map(|(_, one)| diagnostic_lines(one)).chain(more).collect()
+    let (shown, more) = words::cut(&ranked, MAX_DIAGNOSTICS);
+    let mut shown: Vec<_> = shown.iter().map(|(_, one)| *one).collect();
+    shown.sort_by_key(|one| (one.severity, &one.path, one.line));
+    shown.into_iter().map(diagnostic_lines).chain([more_line(more, "")]).collect()
 }

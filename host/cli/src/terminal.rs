@@ -4,10 +4,10 @@ use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
-pub(crate) use codegenie_gather::output::printable;
-use codegenie_gather::{Diagnostic, Error, Result, Severity};
-pub(crate) use codegenie_report::numbers::{counted, grouped, scaled};
-
+pub(crate) use codegenie_base::text::printable;
+pub(crate) use codegenie_base::words::{counted, grouped, scaled};
+use codegenie_base::{Error, Result, words};
+use codegenie_document::{Diagnostic, Level, ReportedFinding, Severity, UnreadFile};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::logging;
@@ -18,6 +18,8 @@ pub(crate) const LABEL: Style = AnsiColor::Cyan.on_default();
 pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub(crate) const ERROR: Style = AnsiColor::Red.on_default().bold();
 pub(crate) const WARNING: Style = AnsiColor::Yellow.on_default().bold();
+
+pub(crate) const ALL_IN_JSON: &str = "; `--format json` has all";
 
 /// Prints text that may hold styles, which are dropped unless stdout is a terminal.
 pub(crate) fn print_styled(text: &str) -> Result<()> {
@@ -33,7 +35,7 @@ fn write(mut stdout: impl Write, text: &str) -> Result<()> {
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         // A reader such as `head` has all that it wanted.
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::failed(format!("cannot write to stdout: {error}")))
+            Err(Error::failed("cannot write to stdout").because(error))
         }
         _ => Ok(()),
     }
@@ -67,11 +69,11 @@ pub(crate) fn progress(length: Option<u64>, template: &str) -> ProgressBar {
 
 pub(crate) fn report_error(error: &Error) {
     if logging::is_json() {
-        return tracing::error!(event = "error", message = error.message, hint = error.hint);
+        return tracing::error!(event = "error", message = %error, hint = error.hint);
     }
     let hint =
         error.hint.as_ref().map_or(String::new(), |hint| format!("  {LABEL}hint:{LABEL:#} {}\n", printable(hint)));
-    print_to_stderr(&format!("{ERROR}error:{ERROR:#} {}\n{hint}", printable(&error.message)));
+    print_to_stderr(&format!("{ERROR}error:{ERROR:#} {}\n{hint}", printable(&error.to_string())));
 }
 
 pub(crate) fn warn(message: &str) {
@@ -81,15 +83,50 @@ pub(crate) fn warn(message: &str) {
     print_to_stderr(&format!("{WARNING}warning:{WARNING:#} {}\n", printable(message)));
 }
 
+/// The lines of the first `limit` items, and one that counts the rest.
+pub(crate) fn first_lines<T>(items: &[T], limit: usize, indent: &str, line: impl Fn(&T) -> String) -> String {
+    let (shown, more) = words::cut(items, limit);
+    shown.iter().map(line).chain([more_line(more, indent)]).collect()
+}
+
+pub(crate) fn more_line(more: Option<String>, indent: &str) -> String {
+    more.map_or(String::new(), |more| format!("{indent}{DIM}… {more}{ALL_IN_JSON}{DIM:#}\n"))
+}
+
+/// The section that ends a report which left files out.
+pub(crate) fn not_read(files: &[UnreadFile]) -> String {
+    let lines: String =
+        codegenie_report::not_read::lines(files).iter().map(|line| format!("  {}\n", printable(line))).collect();
+    if lines.is_empty() { lines } else { format!("\n{WARNING}Not read{WARNING:#}\n{lines}") }
+}
+
+pub(crate) fn finding_line(ReportedFinding { severity, finding, .. }: &ReportedFinding) -> String {
+    let style = match severity {
+        Severity::High => ERROR,
+        Severity::Medium => WARNING,
+        Severity::Low => LABEL,
+    };
+    let place = place(&finding.path, finding.line);
+    format!(
+        "{style}{}:{style:#} {place}{} {DIM}[{}]{DIM:#}\n",
+        severity.name(),
+        printable(&finding.message),
+        printable(&finding.id)
+    )
+}
+
+fn place(path: &str, line: Option<u32>) -> String {
+    let line = line.map_or(String::new(), |line| format!(":{line}"));
+    format!("{BOLD}{}{line}{BOLD:#}: ", printable(path))
+}
+
 /// A diagnostic as one line, and a second if there is a way out to suggest.
 pub(crate) fn diagnostic_lines(diagnostic: &Diagnostic) -> String {
     let (style, severity) = match diagnostic.severity {
-        Severity::Error => (ERROR, "error"),
-        Severity::Warning => (WARNING, "warning"),
+        Level::Error => (ERROR, "error"),
+        Level::Warning => (WARNING, "warning"),
     };
-    let line = diagnostic.line.map_or(String::new(), |line| format!(":{line}"));
-    let place =
-        diagnostic.path.as_ref().map_or(String::new(), |path| format!("{BOLD}{}{line}{BOLD:#}: ", printable(path)));
+    let place = diagnostic.path.as_ref().map_or(String::new(), |path| place(path, diagnostic.line));
     let hint = hint(diagnostic).map_or(String::new(), |hint| format!("  {LABEL}hint:{LABEL:#} {hint}\n"));
     format!(
         "{style}{severity}:{style:#} {place}{} {DIM}[{}]{DIM:#}\n{hint}",

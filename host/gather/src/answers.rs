@@ -4,15 +4,17 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use codegenie_config::Catalogs;
+use codegenie_document::{FileKind, ProbeName, UnreadFile};
+use codegenie_facts::not_read;
 use codegenie_repo::{Content, Globs, ReadError, Repo, RepoPath};
+use codegenie_sanitize::Sanitizer;
 use codegenie_sdk::{Refusal, RefusalKind};
 use serde::{Deserialize, Serialize};
 
-use crate::ProbeName;
-use crate::catalogs::Catalogs;
 use crate::memo::Memo;
+use crate::not_read::NotRead;
 use crate::plan::Planned;
-use crate::sanitize::Sanitizer;
 use crate::tools::Tools;
 
 /// No probe reads a larger file, whatever cap it passes.
@@ -24,8 +26,22 @@ pub(crate) struct Sources {
     pub(crate) catalogs: Arc<Catalogs>,
     pub(crate) sanitizer: Sanitizer,
     pub(crate) memo: Memo,
+    pub(crate) not_read: NotRead,
     /// None under `--no-exec`.
     pub(crate) tools: Option<Arc<Tools>>,
+}
+
+impl Sources {
+    /// Whether a probe is to run here.
+    pub(crate) fn calls_for(&self, planned: &Planned) -> bool {
+        planned.selected
+            && self.repo.matching(&planned.applies_when).next().is_some()
+            && (!planned.manifest().follows_graphs() || self.not_read.has_lockfile(&self.repo))
+    }
+
+    pub(crate) fn unread_files(&self) -> &[UnreadFile] {
+        self.not_read.files(&self.repo, &self.sanitizer)
+    }
 }
 
 /// One call of an import.
@@ -139,6 +155,11 @@ impl Answers {
 
     pub(crate) fn catalog(&self, name: &str) -> Option<Arc<str>> {
         let declared = self.planned.manifest().catalogs.iter().find(|declared| *declared == name)?;
+        if declared == not_read::LOCKFILES {
+            let lockfiles = self.sources.unread_files().iter().filter(|file| file.kind == FileKind::Lockfile);
+            let catalog = serde_json::json!({"catalog_version": 1, "entries": lockfiles.collect::<Vec<_>>()});
+            return Some(catalog.to_string().into());
+        }
         self.sources.catalogs.get(declared).map(Arc::from)
     }
 

@@ -4,32 +4,52 @@
 //! one set of limits, and holds a few results so that switching branches still hits. Any failure
 //! here is a miss: the cache can make a run faster, and nothing else.
 
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
+use codegenie_base::digest::is_hex;
+use codegenie_base::files::{Entry, TEMPORARY_PREFIX, create_private, list};
+use codegenie_config::CachePart;
+
 use crate::answers::Answers;
-use crate::findings::Findings;
-use crate::names::is_hex;
 use crate::recorder::Transcript;
-use crate::sanitize::Sanitized;
+use crate::result::ProbeResult;
+use crate::sanitized::Sanitized;
 
 const HOST_BUILD: &str = env!("CODEGENIE_HOST_BUILD");
 const KEPT_PER_SLOT: usize = 4;
-/// Starts the name of an entry that is still being written.
-pub const TEMPORARY_PREFIX: &str = ".incomplete-";
 
 /// How long [`Cache::collect_garbage`] lets a result go unused.
 pub const UNUSED_DAYS: u64 = 30;
 
-/// The result cache in one folder.
+/// The whole cache in one folder, for its upkeep.
 #[derive(Clone, Debug)]
 pub struct Cache {
-    pub(crate) results: PathBuf,
-    /// Where `research` keeps what registries said, each reply in a file named by a SHA-256.
-    pub knowledge: PathBuf,
+    results: PathBuf,
+    knowledge: PathBuf,
+}
+
+/// The folder of this build's results.
+#[derive(Clone, Debug)]
+pub(crate) struct Results {
+    folder: PathBuf,
+    /// Whether it is sure to hold nothing.
+    pub(crate) is_new: bool,
+}
+
+impl Results {
+    /// Makes the folder, to learn whether the cache can be used.
+    pub(crate) fn open(all_builds: PathBuf) -> io::Result<Self> {
+        let folder = all_builds.join(HOST_BUILD);
+        let is_new = !folder.is_dir();
+        if is_new {
+            create_private(&folder)?;
+        }
+        Ok(Self { folder, is_new })
+    }
 }
 
 /// A number of entries, and their size.
@@ -44,13 +64,7 @@ pub struct Tally {
 impl Cache {
     /// The cache in `folder`, which need not exist.
     pub fn at(folder: &Path) -> Self {
-        Self { results: folder.join("results"), knowledge: folder.join("knowledge/v1") }
-    }
-
-    /// Makes the folder, to learn whether the cache can be used. Says whether it is new.
-    pub(crate) fn prepare(&self) -> io::Result<bool> {
-        let folder = self.results.join(HOST_BUILD);
-        if folder.is_dir() { Ok(false) } else { create_private(&folder).map(|()| true) }
+        Self { results: CachePart::Results.within(folder), knowledge: CachePart::Knowledge.within(folder) }
     }
 
     /// What it holds.
@@ -61,7 +75,7 @@ impl Cache {
     /// Removes what another build of codegenie stored, and what has long gone unused.
     pub fn collect_garbage(&self) -> io::Result<Tally> {
         let unused =
-            |entry: &Listed| entry.used.elapsed().is_ok_and(|idle| idle > Duration::from_secs(UNUSED_DAYS * 86_400));
+            |entry: &Entry| entry.used.elapsed().is_ok_and(|idle| idle > Duration::from_secs(UNUSED_DAYS * 86_400));
         self.sweep(true, |is_current, entry| !is_current || unused(entry))
     }
 
@@ -71,7 +85,7 @@ impl Cache {
     }
 
     /// Touches only names that the cache could have made, since the user may name any folder.
-    fn sweep(&self, remove: bool, chosen: impl Fn(bool, &Listed) -> bool) -> io::Result<Tally> {
+    fn sweep(&self, remove: bool, chosen: impl Fn(bool, &Entry) -> bool) -> io::Result<Tally> {
         let mut tally = Tally::default();
         let mut sweep_folder = |folder: &Path, is_current: bool| {
             list(folder, is_entry)?.iter().filter(|entry| chosen(is_current, entry)).try_for_each(|entry| {
@@ -100,11 +114,11 @@ pub(crate) struct Slot {
 }
 
 impl Slot {
-    pub(crate) fn new(cache: Option<&Cache>, answers: &Answers) -> Self {
+    pub(crate) fn new(cache: Option<&Results>, answers: &Answers) -> Self {
         let Answers { planned, sources, .. } = answers;
         let terms = (HOST_BUILD, planned.probe.digest(), planned.limits, sources.repo.root().path());
         let identity = blake3::keyed_hash(sources.sanitizer.fingerprint().as_bytes(), format!("{terms:?}").as_bytes());
-        Self { identity, folder: cache.map(|cache| cache.results.join(HOST_BUILD).join(&identity.to_hex()[..32])) }
+        Self { identity, folder: cache.map(|cache| cache.folder.join(&identity.to_hex()[..32])) }
     }
 
     pub(crate) fn key(&self, transcript: &Transcript) -> String {
@@ -114,11 +128,11 @@ impl Slot {
     }
 
     /// A result, with its key, whose every question has the same answer today.
-    pub(crate) fn find(&self, answers: &Answers) -> Option<(String, Sanitized<Findings>)> {
+    pub(crate) fn find(&self, answers: &Answers) -> Option<(String, Sanitized)> {
         let entries = list(self.folder.as_ref()?, |name| is_hex(name, 64)).ok()?;
         entries.iter().filter(|entry| entry.is_file).enumerate().find_map(|(rank, entry)| {
             let bytes = fs::read(&entry.path).ok()?;
-            let [transcript, findings, slice, raw] = self.unpack(&bytes)?;
+            let [transcript, result, slice, raw] = self.unpack(&bytes)?;
             let transcript: Transcript = serde_json::from_str(transcript).ok()?;
             if !transcript.iter().all(|(question, digest)| answers.digest(question).to_hex().as_str() == digest) {
                 return None;
@@ -128,22 +142,26 @@ impl Slot {
                 let _ = File::open(&entry.path).and_then(|file| file.set_modified(SystemTime::now()));
             }
             let present = |json: &str| (!json.is_empty()).then(|| json.to_owned());
-            let findings =
-                Findings { slice: present(slice), raw: present(raw), ..serde_json::from_str(findings).ok()? };
-            Some((entry.path.file_name()?.to_str()?.to_owned(), Sanitized::restored(findings)))
+            let result = ProbeResult {
+                slice: present(slice),
+                raw: present(raw).map(Arc::new),
+                ..serde_json::from_str(result).ok()?
+            };
+            Some((entry.path.file_name()?.to_str()?.to_owned(), Sanitized::restored(result)))
         })
     }
 
-    pub(crate) fn store(&self, key: &str, transcript: &Transcript, findings: &Sanitized<Findings>) {
-        if let Some(Err(error)) = self.folder.as_ref().map(|folder| self.write(folder, key, transcript, findings)) {
+    pub(crate) fn store(&self, key: &str, transcript: &Transcript, result: &Sanitized) {
+        if let Some(Err(error)) = self.folder.as_ref().map(|folder| self.write(folder, key, transcript, result)) {
             tracing::warn!(event = "cache.write_failed", cause = %error.kind());
         }
     }
 
     /// An entry is a checksum, then four JSON texts that each end in a NUL, which JSON can't hold.
-    fn write(&self, folder: &Path, key: &str, transcript: &Transcript, findings: &Findings) -> io::Result<()> {
-        let (transcript, header) = (serde_json::to_string(transcript)?, serde_json::to_string(findings)?);
-        let parts = [Some(&transcript), Some(&header), findings.slice.as_ref(), findings.raw.as_ref()];
+    fn write(&self, folder: &Path, key: &str, transcript: &Transcript, result: &ProbeResult) -> io::Result<()> {
+        let transcript = serde_json::to_string(transcript)?;
+        let header = serde_json::to_string(result)?;
+        let parts = [Some(&transcript), Some(&header), result.slice.as_ref(), result.raw.as_deref()];
         let pieces = parts.into_iter().flat_map(|part| [part.map_or("", String::as_str).as_bytes(), b"\0"]);
         let mut checksum = blake3::Hasher::new_keyed(self.identity.as_bytes());
         for piece in pieces.clone() {
@@ -166,44 +184,6 @@ impl Slot {
     }
 }
 
-pub(crate) struct Listed {
-    pub(crate) path: PathBuf,
-    is_file: bool,
-    is_folder: bool,
-    pub(crate) bytes: u64,
-    used: SystemTime,
-}
-
-/// What a folder holds under the wanted names, most recently used first. Links are not followed.
-pub(crate) fn list(folder: &Path, wanted: impl Fn(&str) -> bool) -> io::Result<Vec<Listed>> {
-    let entries = match fs::read_dir(folder) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
-        entries => entries?,
-    };
-    let describe = |entry: fs::DirEntry| {
-        let found = entry.metadata().ok()?;
-        Some(Listed {
-            path: entry.path(),
-            is_file: found.is_file(),
-            is_folder: found.is_dir(),
-            bytes: found.len(),
-            used: found.modified().ok()?,
-        })
-    };
-    let mut listed: Vec<_> = entries
-        .flatten()
-        .filter(|entry| entry.file_name().to_str().is_some_and(&wanted))
-        .filter_map(describe)
-        .collect();
-    listed.sort_by_key(|entry| std::cmp::Reverse(entry.used));
-    Ok(listed)
-}
-
 fn is_entry(name: &str) -> bool {
     is_hex(name, 64) || name.starts_with(TEMPORARY_PREFIX)
-}
-
-/// Makes a folder, and any above it, for the user alone.
-pub fn create_private(folder: &Path) -> io::Result<()> {
-    DirBuilder::new().recursive(true).mode(0o700).create(folder)
 }

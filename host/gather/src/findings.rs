@@ -1,125 +1,48 @@
-//! Checks what a probe returned. Nothing from a component is believed before it has passed here.
+//! Takes a probe's findings out of its `extra`, and holds them to the kinds that it declares.
 
-use std::collections::BTreeSet;
+use codegenie_document::Finding;
+use codegenie_facts::findings::Findings;
+use codegenie_sandbox::Failure;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 
-use codegenie_sandbox::{self as sandbox, Failure, Output, Usage};
+use crate::manifest::Manifest;
 
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
+const MAX_BYTES: usize = 16_000_000;
+const MAX_FINDINGS: usize = 100_000;
 
-use crate::recorder::Record;
-use crate::validate::{validate, validate_with_deadline};
-use crate::{Confidence, Diagnostic, DiagnosticId, Probe, ProbeName, Severity};
-
-const MAX_DIAGNOSTICS: usize = 1000;
-
-/// The checked result of one probe.
-#[derive(Debug, Default, Deserialize, Serialize)]
-pub(crate) struct Findings {
-    /// A JSON document; none if the probe failed.
-    #[serde(skip)]
-    pub(crate) slice: Option<String>,
-    #[serde(skip)]
-    pub(crate) raw: Option<String>,
-    pub(crate) raw_sha256: Option<String>,
-    /// If so, the slice goes only into the `.invalid` document.
-    pub(crate) broke_schema: bool,
-    pub(crate) confidence: Confidence,
-    pub(crate) diagnostics: Vec<Diagnostic>,
-    pub(crate) files_read: Vec<String>,
-    pub(crate) fuel: u64,
-    pub(crate) peak_memory: u64,
+/// The inner error says how they break their schema. Too many are a failure, since dropping one could pass a gate.
+pub(crate) fn parse(manifest: &Manifest, extra: Option<&str>) -> Result<Result<Vec<Finding>, String>, Failure> {
+    let Some(extra) = extra.filter(|extra| !manifest.findings.is_empty() || has_findings(extra)) else {
+        return Ok(Ok(Vec::new()));
+    };
+    if extra.len() > MAX_BYTES {
+        return Err(Failure::OutputTooLarge(format!("its findings have more than {MAX_BYTES} bytes")));
+    }
+    let findings = match read(extra) {
+        Ok(findings) => findings,
+        Err(cause) => return Ok(Err(format!("in its findings, {cause}"))),
+    };
+    if findings.len() > MAX_FINDINGS {
+        return Err(Failure::OutputTooLarge(format!("it has more than {MAX_FINDINGS} findings")));
+    }
+    Ok(match findings.iter().find(|finding| !manifest.findings.contains_key(finding.id.as_str())) {
+        Some(finding) => Err(format!("it gave the finding `{:.200}`, which its manifest does not declare", finding.id)),
+        None => Ok(findings),
+    })
 }
 
-impl Findings {
-    pub(crate) fn check(probe: &Probe, result: Result<Output, Failure>, usage: Usage, record: &Record) -> Self {
-        let name = &probe.manifest().name;
-        let mut findings = result.and_then(|output| Self::accept(probe, output)).unwrap_or_else(|failure| Self {
-            diagnostics: vec![about(name, Severity::Error, failure.id(), &failure.to_string())],
-            ..Self::default()
-        });
-        // A built-in probe reports a refusal itself. A stranger's might rather keep quiet about it.
-        findings.diagnostics.extend(record.refused.iter().filter(|_| !name.is_built_in()).map(|(path, cause)| {
-            Diagnostic {
-                path: Some(path.clone()),
-                ..about(name, Severity::Warning, "probe.read_refused", &format!("was refused this file: {cause}"))
-            }
-        }));
-        Self {
-            files_read: record.files_read.iter().cloned().collect(),
-            fuel: usage.fuel,
-            peak_memory: usage.peak_memory,
-            ..findings
-        }
-    }
-
-    fn accept(probe: &Probe, output: Output) -> Result<Self, Failure> {
-        let name = &probe.manifest().name;
-        let schemas = probe.schemas().map_err(Failure::Returned)?;
-        let (output, violation) =
-            if name.is_built_in() { validate(output, &schemas) } else { validate_with_deadline(output, schemas) }?;
-
-        let mut diagnostics = check_diagnostics(name, output.diagnostics)?;
-        let broken =
-            |how: &String| about(name, Severity::Error, "probe.schema_violation", &format!("broke its schema: {how}"));
-        diagnostics.extend(violation.as_ref().map(broken));
-        Ok(Self {
-            slice: Some(output.slice),
-            raw: output.raw.filter(|_| violation.is_none()),
-            broke_schema: violation.is_some(),
-            confidence: match output.confidence {
-                sandbox::Confidence::High => Confidence::High,
-                sandbox::Confidence::Medium => Confidence::Medium,
-                sandbox::Confidence::Low => Confidence::Low,
-            },
-            diagnostics,
-            ..Self::default()
-        })
-    }
-
-    pub(crate) fn succeeded(&self) -> bool {
-        self.slice.is_some() && !self.broke_schema
-    }
-
-    /// The slice, with the three fields that the host fills in.
-    pub(crate) fn completed_slice(&self) -> Option<Value> {
-        let mut slice: Value = serde_json::from_str(self.slice.as_deref()?).ok()?;
-        let ids = |severity| -> Value {
-            let of_severity = self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity);
-            of_severity.map(|diagnostic| diagnostic.id.as_str()).collect::<BTreeSet<_>>().into_iter().collect()
-        };
-        if let Some(fields) = slice.as_object_mut() {
-            fields.insert("confidence".to_owned(), serde_json::json!(self.confidence));
-            fields.insert("warnings".to_owned(), ids(Severity::Warning));
-            fields.insert("errors".to_owned(), ids(Severity::Error));
-        }
-        Some(slice)
-    }
+fn read(extra: &str) -> Result<Vec<Finding>, String> {
+    // JavaScript and Python can write half a surrogate pair, which this mends.
+    let extra = codegenie_sdk::json::compact(extra).map_err(|refusal| refusal.message)?;
+    serde_json::from_str(&extra).map(|Findings { findings }| findings).map_err(|error| error.to_string())
 }
 
-fn check_diagnostics(probe: &ProbeName, mut given: Vec<sandbox::Diagnostic>) -> Result<Vec<Diagnostic>, Failure> {
-    let total = given.len();
-    // Errors first, so that a heap of warnings can't push one out.
-    given.sort_by_key(|diagnostic| diagnostic.severity == sandbox::Severity::Warning);
-    let mut checked = Vec::new();
-    for sandbox::Diagnostic { severity, id, path, line, message } in given.into_iter().take(MAX_DIAGNOSTICS) {
-        let id = DiagnosticId::try_from(id).map_err(Failure::Returned)?;
-        if id.as_str().starts_with("probe.") {
-            return Err(Failure::Returned(format!(
-                "it used the diagnostic id `{id}`, and `probe.*` ids are the host's"
-            )));
-        }
-        let severity = if severity == sandbox::Severity::Error { Severity::Error } else { Severity::Warning };
-        checked.push(Diagnostic { probe: Some(probe.clone()), severity, id, path, line, message });
+/// A probe that declares no kinds may keep anything else there.
+fn has_findings(extra: &str) -> bool {
+    #[derive(Deserialize)]
+    struct Keys {
+        findings: Option<IgnoredAny>,
     }
-    if total > MAX_DIAGNOSTICS {
-        let what = format!("gave {total} diagnostics, of which {MAX_DIAGNOSTICS} are kept");
-        checked.push(about(probe, Severity::Warning, "probe.diagnostics_truncated", &what));
-    }
-    Ok(checked)
-}
-
-fn about(probe: &ProbeName, severity: Severity, id: &'static str, what: &str) -> Diagnostic {
-    let message = format!("probe `{probe}` {what}");
-    Diagnostic { probe: Some(probe.clone()), severity, id: DiagnosticId::known(id), path: None, line: None, message }
+    extra.trim_start().starts_with('{') && serde_json::from_str(extra).is_ok_and(|Keys { findings }| findings.is_some())
 }

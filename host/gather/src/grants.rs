@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
+use codegenie_base::{Error, Result};
+use codegenie_config::{Catalogs, Config};
 use codegenie_repo::{Access, GlobError, Globs};
 use serde::Deserialize;
 
-use crate::catalogs::Catalogs;
-use crate::{Config, Error, Manifest};
+use crate::manifest::Manifest;
 
 /// The entries of a manifest's `reads` that name sensitive files which the user has not granted.
-pub fn withheld_reads<'a>(manifest: &'a Manifest, config: &Config) -> crate::Result<Vec<&'a String>> {
+pub fn withheld_reads<'a>(manifest: &'a Manifest, config: &Config) -> Result<Vec<&'a String>> {
     let granted = config.probes.get(manifest.name.as_str()).map_or(&[][..], |own| &own.grants);
     let sensitive = Catalogs::with(&config.catalogs)?.entries("sensitive_files")?;
     let grants = Grants::new(&manifest.reads, granted, sensitive.into()).map_err(Error::failed)?;

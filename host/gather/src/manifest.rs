@@ -2,13 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use codegenie_sandbox::Limits;
+use codegenie_config::LimitChanges;
+use codegenie_document::{FindingId, FindingKind, ProbeName, is_word};
+use codegenie_facts::not_read;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::names::{ProbeName, is_word};
-
 const MAX_BYTES: usize = 1 << 20;
+const MAX_DESCRIPTION: usize = 300;
+const MAX_HELP: usize = 4000;
+/// What the host's own kinds of change start with. No publisher may add to them.
+const RESERVED_SUBJECTS: [&str; 8] = ["ci", "coverage", "image", "package", "port", "probe", "script", "slice"];
 
 /// A probe's manifest. `schema/manifest.schema.json` describes each field.
 #[derive(Debug, Serialize)]
@@ -17,15 +21,27 @@ pub struct Manifest {
     pub name: ProbeName,
     pub version: String,
     pub description: String,
-    pub slice: String,
-    pub schema: Box<RawValue>,
+    pub slice: Option<String>,
+    pub schema: Option<Box<RawValue>>,
     pub raw_schema: Option<Box<RawValue>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub graph: Option<GraphOf>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub findings: BTreeMap<FindingId, FindingKind>,
     pub applies_when: Vec<String>,
     pub reads: Vec<String>,
     pub requires: Vec<ProbeName>,
     pub catalogs: Vec<String>,
     pub tools: Vec<String>,
     pub limits: LimitChanges,
+}
+
+/// Whose packages a probe's graph holds.
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct GraphOf {
+    /// A purl type.
+    pub ecosystem: String,
 }
 
 impl Manifest {
@@ -40,9 +56,11 @@ impl Manifest {
             name: fields.required("name")?,
             version: fields.required("version")?,
             description: fields.required("description")?,
-            slice: fields.required("slice")?,
-            schema: fields.required("schema")?,
+            slice: fields.optional("slice")?,
+            schema: fields.optional("schema")?,
             raw_schema: fields.optional("raw_schema")?,
+            graph: fields.optional("graph")?,
+            findings: fields.optional("findings")?.unwrap_or_default(),
             applies_when: fields.optional("applies_when")?.unwrap_or_else(|| vec!["**".to_owned()]),
             reads: fields.optional("reads")?.unwrap_or_default(),
             requires: fields.optional("requires")?.unwrap_or_default(),
@@ -57,10 +75,67 @@ impl Manifest {
         if !(1..=64).contains(&manifest.version.len()) || !manifest.version.chars().all(version_character) {
             return Err("`version` must be up to 64 letters, digits, `.`, `-`, `+` and `_`".to_owned());
         }
-        if !is_word(&manifest.slice, &['_', '-']) {
-            return Err("`slice` must be up to 64 lower-case letters, digits, `_` and `-`".to_owned());
-        }
+        manifest.check_slice()?;
+        manifest.check_graph()?;
+        manifest.check_findings()?;
         Ok(manifest)
+    }
+
+    /// Whether it asks which lockfiles no graph accounts for.
+    pub(crate) fn follows_graphs(&self) -> bool {
+        self.catalogs.iter().any(|catalog| catalog == not_read::LOCKFILES)
+    }
+
+    /// Whether it is likely to give much output.
+    pub(crate) fn is_bulky(&self) -> bool {
+        self.graph.is_some() || self.raw_schema.is_some()
+    }
+
+    fn check_slice(&self) -> Result<(), String> {
+        match (&self.slice, &self.schema) {
+            (Some(name), Some(_)) if is_word(name, &['_', '-']) => Ok(()),
+            (Some(_), Some(_)) => Err("`slice` must be up to 64 lower-case letters, digits, `_` and `-`".to_owned()),
+            (Some(_), None) => Err("it has no `schema`".to_owned()),
+            (None, None) if self.graph.is_some() || !self.findings.is_empty() => Ok(()),
+            (None, _) => Err("it has no `slice`".to_owned()),
+        }
+    }
+
+    fn check_graph(&self) -> Result<(), String> {
+        let Some(GraphOf { ecosystem }) = &self.graph else { return Ok(()) };
+        if !is_word(ecosystem, &['.', '-']) {
+            return Err(
+                "`graph.ecosystem` must be a purl type: up to 64 lower-case letters, digits, `.` and `-`".to_owned()
+            );
+        }
+        if self.follows_graphs() {
+            return Err(format!(
+                "it gives a graph, so it can't ask for `{}`, which follows from every graph",
+                not_read::LOCKFILES
+            ));
+        }
+        Ok(())
+    }
+
+    fn check_findings(&self) -> Result<(), String> {
+        for (id, kind) in &self.findings {
+            match self.name.publisher() {
+                Some(publisher) if id.subject() != publisher => {
+                    return Err(format!("the finding `{id}` must start with its publisher's name, `{publisher}.`"));
+                }
+                Some(publisher) if RESERVED_SUBJECTS.contains(&publisher) => {
+                    return Err(format!("the finding `{id}` starts with `{publisher}.`, as codegenie's own kinds do"));
+                }
+                _ => {}
+            }
+            if kind.description.len() > MAX_DESCRIPTION || kind.help.as_ref().is_some_and(|help| help.len() > MAX_HELP)
+            {
+                return Err(format!(
+                    "the finding `{id}` may have {MAX_DESCRIPTION} bytes of `description`, and {MAX_HELP} of `help`"
+                ));
+            }
+        }
+        Ok(())
     }
 }
 
@@ -75,38 +150,5 @@ impl<'a> Fields<'a> {
 
     fn required<T: Deserialize<'a>>(&mut self, key: &str) -> Result<T, String> {
         self.optional(key)?.ok_or_else(|| format!("it has no `{key}`"))
-    }
-}
-
-/// Limits as a manifest or a user writes them: any may be left out.
-#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-pub struct LimitChanges {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    fuel: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    memory_bytes: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    timeout_seconds: Option<u64>,
-}
-
-impl LimitChanges {
-    /// `limits`, with those that are given here replaced.
-    pub fn set(self, limits: Limits) -> Limits {
-        Limits {
-            fuel: self.fuel.unwrap_or(limits.fuel),
-            memory_bytes: self.memory_bytes.unwrap_or(limits.memory_bytes),
-            timeout_seconds: self.timeout_seconds.unwrap_or(limits.timeout_seconds),
-        }
-    }
-
-    /// Like [`Self::set`], but nothing is raised.
-    pub fn lower(self, limits: Limits) -> Limits {
-        let wanted = self.set(limits);
-        Limits {
-            fuel: wanted.fuel.min(limits.fuel),
-            memory_bytes: wanted.memory_bytes.min(limits.memory_bytes),
-            timeout_seconds: wanted.timeout_seconds.min(limits.timeout_seconds),
-        }
     }
 }

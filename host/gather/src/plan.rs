@@ -3,11 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use codegenie_repo::{Globs, Repo};
+use codegenie_base::{Error, Result};
+use codegenie_config::Config;
+use codegenie_document::ProbeName;
+use codegenie_repo::Globs;
 use codegenie_sandbox::Limits;
 
 use crate::grants::{Grants, SensitiveFiles};
-use crate::{Config, Error, Manifest, Probe, ProbeName, Result};
+use crate::limits;
+use crate::manifest::Manifest;
+use crate::probe::Probe;
 
 /// The probes that the user asked for.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +27,8 @@ pub struct Selection {
 pub(crate) struct Planned {
     pub(crate) probe: Probe,
     pub(crate) selected: bool,
+    /// The probes that must be done before it starts.
+    pub(crate) after: Vec<ProbeName>,
     pub(crate) applies_when: Globs,
     pub(crate) grants: Grants,
     pub(crate) limits: Limits,
@@ -32,11 +39,6 @@ impl Planned {
     pub(crate) fn manifest(&self) -> &Manifest {
         self.probe.manifest()
     }
-
-    /// Whether it is to run there.
-    pub(crate) fn applies_to(&self, repo: &Repo) -> bool {
-        self.selected && repo.matching(&self.applies_when).next().is_some()
-    }
 }
 
 pub(crate) fn plan(
@@ -46,35 +48,45 @@ pub(crate) fn plan(
     config: &Config,
     sensitive: &Arc<[SensitiveFiles]>,
 ) -> Result<Vec<Arc<Planned>>> {
-    let selected = Requirements::new(&probes, absent, config)?.select(selection)?;
-    let planned = probes.into_iter().map(|probe| {
+    let after: Vec<Vec<ProbeName>> = probes.iter().map(|probe| predecessors(probe.manifest(), &probes)).collect();
+    let selected = Requirements::new(&probes, &after, absent, config)?.select(selection)?;
+    let planned = probes.into_iter().zip(after).map(|(probe, after)| {
         let manifest = probe.manifest();
         let own = config.probes.get(manifest.name.as_str()).cloned().unwrap_or_default();
-        let bad_glob = |error| Error::failed(format!("a glob for probe `{}` is not valid: {error}", manifest.name));
+        let bad_glob =
+            |error| Error::failed(format!("a glob for probe `{}` is not valid", manifest.name)).because(error);
         Ok(Arc::new(Planned {
             selected: selected.contains(manifest.name.as_str()),
             applies_when: Globs::new(&manifest.applies_when).map_err(bad_glob)?,
             grants: Grants::new(&manifest.reads, &own.grants, Arc::clone(sensitive)).map_err(bad_glob)?,
-            limits: config.limits_for(manifest),
+            limits: limits::of(manifest, config),
             config: serde_json::Value::Object(own.config).to_string().into(),
+            after,
             probe,
         }))
     });
     planned.collect()
 }
 
+fn predecessors(manifest: &Manifest, probes: &[Probe]) -> Vec<ProbeName> {
+    let graphs = probes.iter().map(Probe::manifest).filter(|other| other.graph.is_some() && manifest.follows_graphs());
+    manifest.requires.iter().chain(graphs.map(|other| &other.name)).cloned().collect()
+}
+
 /// Each probe's name, and the names that it requires. All are known, and none leads back to itself.
 struct Requirements<'a>(BTreeMap<&'a str, Vec<&'a str>>);
 
 impl<'a> Requirements<'a> {
-    fn new(probes: &'a [Probe], absent: &'a [ProbeName], config: &Config) -> Result<Self> {
+    fn new(probes: &'a [Probe], after: &'a [Vec<ProbeName>], absent: &'a [ProbeName], config: &Config) -> Result<Self> {
         let mut graph = Self(BTreeMap::new());
-        for Manifest { name, requires, .. } in probes.iter().map(Probe::manifest) {
+        for (Manifest { name, .. }, requires) in probes.iter().map(Probe::manifest).zip(after) {
             if graph.0.insert(name.as_str(), requires.iter().map(|name| name.as_str()).collect()).is_some() {
                 return Err(Error::failed(format!("two probes are named `{name}`")));
             }
         }
-        absent.iter().for_each(|name| _ = graph.0.entry(name.as_str()).or_default());
+        for name in absent {
+            graph.0.entry(name.as_str()).or_default();
+        }
         // Settings for an outside probe may wait for a run that has it; a built-in name is just wrong.
         for name in config.probes.keys().filter(|name| !name.contains('.')) {
             graph.known(name, || {

@@ -2,10 +2,12 @@
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
+use codegenie_base::Result;
+use codegenie_document::{Digest, ProbeName};
 use codegenie_sandbox::{Component, Precompiled, Sandbox};
 
+use crate::manifest::Manifest;
 use crate::schema::Schemas;
-use crate::{Digest, Manifest};
 
 type Load = Box<dyn Fn() -> Result<Component, String> + Send + Sync>;
 
@@ -18,6 +20,34 @@ pub struct Probe {
     schemas: OnceLock<Result<Arc<Schemas>, String>>,
 }
 
+/// The probes of a run.
+#[derive(Default)]
+pub struct ProbeSet {
+    /// Those that can run.
+    pub usable: Vec<Probe>,
+    /// Those that gave no valid manifest. Each becomes a diagnostic.
+    pub rejected: Vec<Rejection>,
+    /// The names of those that the user set up and that can't run.
+    pub absent: Vec<ProbeName>,
+}
+
+/// Why a component that loads has no manifest.
+#[derive(Clone, Debug)]
+pub struct Rejection {
+    /// The name under which the user set it up.
+    pub name: Option<ProbeName>,
+    /// The diagnostic's id.
+    pub id: &'static str,
+    /// The file and the cause. Not sanitized.
+    pub message: String,
+}
+
+impl From<Vec<Probe>> for ProbeSet {
+    fn from(usable: Vec<Probe>) -> Self {
+        Self { usable, ..Self::default() }
+    }
+}
+
 impl Probe {
     /// Joins the parts of a component that has been compiled and described.
     pub fn new(manifest: Manifest, digest: Digest, code: Precompiled) -> Self {
@@ -25,15 +55,16 @@ impl Probe {
     }
 
     /// A probe whose code is fetched only if it has to run.
-    pub(crate) fn deferred(
+    pub fn deferred(
         manifest: Manifest,
         digest: Digest,
-        code: impl Fn() -> crate::Result<Precompiled> + Send + Sync + 'static,
+        code: impl Fn() -> Result<Precompiled> + Send + Sync + 'static,
     ) -> Self {
-        Self::with(manifest, digest, Box::new(move || link(&code().map_err(|error| error.message)?)))
+        Self::with(manifest, digest, Box::new(move || link(&code().map_err(|error| error.to_string())?)))
     }
 
-    pub(crate) fn loaded(manifest: Manifest, digest: Digest, component: Component) -> Self {
+    /// A probe that has been loaded already.
+    pub fn loaded(manifest: Manifest, digest: Digest, component: Component) -> Self {
         Self::with(manifest, digest, Box::new(move || Ok(component.clone())))
     }
 
@@ -68,4 +99,5 @@ fn link(code: &Precompiled) -> Result<Component, String> {
     SANDBOX.load(code).map_err(|error| error.to_string())
 }
 
-pub(crate) static SANDBOX: LazyLock<Sandbox> = LazyLock::new(Sandbox::default);
+/// The one engine of this process.
+pub static SANDBOX: LazyLock<Sandbox> = LazyLock::new(Sandbox::default);

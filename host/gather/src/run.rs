@@ -4,15 +4,17 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
+use codegenie_document::Status;
+use codegenie_output::ProbeRecord;
 use codegenie_sandbox::{Failure, Run, Usage};
 
 use crate::answers::Answers;
-use crate::cache::{Cache, Slot};
-use crate::findings::Findings;
+use crate::cache::{Results, Slot};
+use crate::manifest::Manifest;
 use crate::plan::Planned;
 use crate::recorder::Recorder;
-use crate::sanitize::Sanitized;
-use crate::{Manifest, Status};
+use crate::result::ProbeResult;
+use crate::sanitized::Sanitized;
 
 /// A raw artifact of this size is worth a second thread, and a second copy.
 const BULKY_BYTES: usize = 32 << 10;
@@ -21,7 +23,7 @@ const BULKY_BYTES: usize = 32 << 10;
 pub struct ProbeRun {
     pub(crate) planned: Arc<Planned>,
     /// None if it was skipped or didn't apply.
-    pub(crate) findings: Option<Arc<Sanitized<Findings>>>,
+    pub(crate) result: Option<Arc<Sanitized>>,
     pub(crate) storing: Option<Storing>,
     pub(crate) cache_key: Option<String>,
     /// Whether the result came from the cache.
@@ -47,8 +49,8 @@ impl ProbeRun {
 
     /// How it ended.
     pub fn status(&self) -> Status {
-        match &self.findings {
-            Some(findings) if findings.succeeded() => Status::Ok,
+        match &self.result {
+            Some(result) if result.succeeded => Status::Ok,
             Some(_) => Status::Failed,
             None if self.planned.selected => Status::NotApplicable,
             None => Status::Skipped,
@@ -57,56 +59,75 @@ impl ProbeRun {
 
     /// What the result cost when it was computed.
     pub fn usage(&self) -> Usage {
-        self.findings
+        self.result
             .as_ref()
-            .map_or(Usage::default(), |findings| Usage { fuel: findings.fuel, peak_memory: findings.peak_memory })
+            .map_or(Usage::default(), |result| Usage { fuel: result.fuel, peak_memory: result.peak_memory })
     }
 
     /// The files that it read, sorted.
     pub fn files_read(&self) -> &[String] {
-        self.findings.as_ref().map_or(&[], |findings| &findings.files_read)
+        self.result.as_ref().map_or(&[], |result| &result.files_read)
     }
 
     /// Its raw artifact, as JSON.
     pub fn raw(&self) -> Option<&str> {
-        self.findings.as_ref()?.raw.as_deref()
+        Some(self.result.as_ref()?.raw.as_ref()?)
     }
 
-    pub(crate) fn raw_sha256(&self) -> Option<String> {
-        self.findings.as_ref()?.raw_sha256.clone()
+    pub(crate) fn raw_sha256(&self) -> Option<&str> {
+        self.result.as_ref()?.raw_sha256.as_deref()
+    }
+
+    pub(crate) fn record(&self) -> ProbeRecord<'_> {
+        ProbeRecord {
+            name: &self.manifest().name,
+            version: &self.manifest().version,
+            digest: self.planned.probe.digest(),
+            cache_hit: self.cache_hit,
+            exit_status: self.status().into(),
+            wall_clock_ms: self.elapsed.as_millis() as u64,
+            fuel: self.usage().fuel,
+            peak_memory: self.usage().peak_memory,
+            cache_key: self.cache_key.as_deref(),
+            raw_sha256: self.raw_sha256(),
+            files_read: self.files_read(),
+            raw: self.raw(),
+        }
     }
 
     pub(crate) fn slice_json(&self) -> Option<String> {
-        let findings = self.findings.as_ref().filter(|findings| findings.succeeded())?;
-        Some(findings.completed_slice()?.to_string())
+        let result = self.result.as_ref().filter(|result| result.succeeded)?;
+        Some(result.completed_slice()?.to_string())
     }
 }
 
-pub(crate) fn run(answers: Answers, cache: Option<&Cache>) -> ProbeRun {
+pub(crate) fn run(answers: Answers, cache: Option<&Results>) -> ProbeRun {
     let started = Instant::now();
     let planned = Arc::clone(&answers.planned);
     let mut run =
-        ProbeRun { planned, findings: None, storing: None, cache_key: None, cache_hit: false, elapsed: Duration::ZERO };
-    if run.planned.applies_to(&answers.sources.repo) {
+        ProbeRun { planned, result: None, storing: None, cache_key: None, cache_hit: false, elapsed: Duration::ZERO };
+    if answers.sources.calls_for(&run.planned) {
         tracing::info!(event = "probe.start");
         let slot = Slot::new(cache, &answers);
         let cached = slot.find(&answers);
         run.cache_hit = cached.is_some();
-        let (key, findings, storing) = match cached {
-            Some((key, findings)) => (key, Arc::new(findings), None),
+        let (key, result, storing) = match cached {
+            Some((key, result)) => (key, Arc::new(result), None),
             None => execute(answers, slot),
         };
-        (run.cache_key, run.findings, run.storing) = (Some(key), Some(findings), storing);
+        run.cache_key = Some(key);
+        run.result = Some(result);
+        run.storing = storing;
     }
     run.elapsed = started.elapsed();
     trace_end(&run);
     run
 }
 
-fn execute(answers: Answers, slot: Slot) -> (String, Arc<Sanitized<Findings>>, Option<Storing>) {
+fn execute(answers: Answers, slot: Slot) -> (String, Arc<Sanitized>, Option<Storing>) {
     let recorder = Arc::new(Recorder::new(answers));
     let Answers { planned, sources, .. } = &recorder.answers;
-    let Run { result, usage, log } = match planned.probe.component() {
+    let Run { result: returned, usage, log } = match planned.probe.component() {
         Ok(component) => tokio::runtime::Handle::current().block_on(component.gather(recorder.clone(), planned.limits)),
         Err(cause) => Run { result: Err(Failure::Trapped(cause)), usage: Usage::default(), log: String::new() },
     };
@@ -114,34 +135,37 @@ fn execute(answers: Answers, slot: Slot) -> (String, Arc<Sanitized<Findings>>, O
         tracing::debug!(event = "probe.log", text = %sources.sanitizer.text(&log));
     }
     // A time-out says more about the machine than the probe, and so may a crash.
-    let repeatable = !matches!(result, Err(Failure::TimedOut(_) | Failure::Trapped(_)));
+    let repeatable = !matches!(returned, Err(Failure::TimedOut(_) | Failure::Trapped(_)));
     let record = recorder.finish();
     // A stranger's output is not touched before it has been measured.
-    let bulky = result
+    let bulky = returned
         .as_ref()
         .ok()
         .and_then(|output| output.raw.as_ref())
         .filter(|raw| raw.len() >= BULKY_BYTES && planned.manifest().name.is_built_in());
-    let (copy, is_bulky) = (bulky.cloned(), bulky.is_some());
-    let findings =
-        Arc::new(sources.sanitizer.findings(copy, || Findings::check(&planned.probe, result, usage, &record)));
+    let copy = bulky.cloned();
+    let is_bulky = copy.is_some();
+    let check = || ProbeResult::check(&planned.probe, returned, usage, &record);
+    let result = Arc::new(Sanitized::new(&sources.sanitizer, planned.manifest().graph.is_some(), copy, check));
 
     let key = slot.key(&record.transcript);
     let mut asked = record.transcript.iter().flat_map(|(question, _)| question.words());
     if !repeatable || !asked.all(|word| sources.sanitizer.text(word) == word.as_str()) {
-        return (key, findings, None);
+        return (key, result, None);
     }
-    let (own_key, own_findings, span) = (key.clone(), Arc::clone(&findings), tracing::Span::current());
-    let store = move || span.in_scope(|| slot.store(&own_key, &record.transcript, &own_findings));
+    let own_key = key.clone();
+    let own_result = Arc::clone(&result);
+    let span = tracing::Span::current();
+    let store = move || span.in_scope(|| slot.store(&own_key, &record.transcript, &own_result));
     if is_bulky {
-        return (key, findings, Some(Storing(Some(std::thread::spawn(store)))));
+        return (key, result, Some(Storing(Some(std::thread::spawn(store)))));
     }
     store();
-    (key, findings, None)
+    (key, result, None)
 }
 
 fn trace_end(run: &ProbeRun) {
-    let diagnostics = run.findings.iter().flat_map(|findings| &findings.diagnostics);
+    let diagnostics = run.result.iter().flat_map(|result| &result.diagnostics);
     for diagnostic in diagnostics.clone() {
         if let Some((parser, cap_kind)) =
             diagnostic.id.as_str().strip_suffix("_cap_exceeded").and_then(|id| id.split_once('.'))

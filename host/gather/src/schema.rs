@@ -3,30 +3,36 @@
 use jsonschema::json::{JsonText, JsonTextDocument};
 use jsonschema::{Draft, PatternOptions, Validator};
 use serde_json::Value;
-use serde_json::value::RawValue;
 
-use crate::Manifest;
-use crate::outside::subset;
+use crate::manifest::Manifest;
+use crate::subset;
 
+const GRAPH: &str = include_str!("../../../schema/graph.schema.json");
 /// Of one pattern, compiled.
 const MAX_PATTERN_BYTES: usize = 1 << 20;
 const MAX_ERRORS: usize = 1_000_000;
 
 pub(crate) struct Schemas {
-    pub(crate) slice: Schema,
-    pub(crate) raw: Option<Schema>,
+    pub(crate) slice: Option<Schema>,
+    /// The graph's and its own, as far as it has them.
+    pub(crate) raw: Vec<Schema>,
+}
+
+/// Whether the schemas in a manifest can be used, and if not, why.
+pub fn check_schemas(manifest: &Manifest) -> Result<(), String> {
+    Schemas::compile(manifest).map(drop)
 }
 
 impl Schemas {
     pub(crate) fn compile(manifest: &Manifest) -> Result<Self, String> {
-        let compile = |key, schema| {
+        let own = |key, schema| {
             Schema::compile(schema, manifest.name.is_built_in())
                 .map_err(|cause| format!("`{key}` is not usable: {cause}"))
         };
-        Ok(Self {
-            slice: compile("schema", &manifest.schema)?,
-            raw: manifest.raw_schema.as_deref().map(|schema| compile("raw_schema", schema)).transpose()?,
-        })
+        let slice = manifest.schema.as_ref().map(|schema| own("schema", schema.get())).transpose()?;
+        let of_graph = manifest.graph.as_ref().map(|_| Schema::compile(GRAPH, true));
+        let of_raw = manifest.raw_schema.as_ref().map(|schema| own("raw_schema", schema.get()));
+        Ok(Self { slice, raw: of_graph.into_iter().chain(of_raw).collect::<Result<_, _>>()? })
     }
 }
 
@@ -38,8 +44,8 @@ pub(crate) struct Schema {
 }
 
 impl Schema {
-    fn compile(schema: &RawValue, is_ours: bool) -> Result<Self, String> {
-        let mut schema: Value = serde_json::from_str(schema.get()).map_err(|error| error.to_string())?;
+    fn compile(schema: &str, is_ours: bool) -> Result<Self, String> {
+        let mut schema: Value = serde_json::from_str(schema).map_err(|error| error.to_string())?;
         let errors_per_value = if is_ours { 0 } else { subset::check(&schema)? };
         // The draft is fixed, so there is no other to look up.
         schema.as_object_mut().and_then(|keywords| keywords.shift_remove("$schema"));

@@ -3,11 +3,12 @@
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
+use codegenie_base::json_text;
+use codegenie_facts::graph::Graph;
 use codegenie_sandbox::{Failure, Output};
 use codegenie_sdk::{caps, json};
 use jsonschema::json::JsonText;
 
-use crate::json_text;
 use crate::schema::{Schema, Schemas};
 
 /// Several times what the largest honest output takes.
@@ -27,12 +28,20 @@ const RAW: Cap = Cap { what: "raw artifact", bytes: 64_000_000, values: 8_000_00
 type Validated = Result<(Output, Option<String>), Failure>;
 
 pub(crate) fn validate(mut output: Output, schemas: &Schemas) -> Validated {
-    let in_slice = SLICE.check(&mut output.slice, Some(&schemas.slice))?;
-    let in_raw = output.raw.as_mut().map_or(Ok(None), |raw| RAW.check(raw, schemas.raw.as_ref()))?;
+    if schemas.slice.is_none() {
+        output.slice = "{}".to_owned();
+    }
+    let in_slice = SLICE.check(&mut output.slice, schemas.slice.as_slice())?;
+    let in_raw = output.raw.as_mut().map_or(Ok(None), |raw| RAW.check(raw, &schemas.raw))?;
     let not_an_object =
         || (!output.slice.trim_start().starts_with('{')).then(|| "its slice is not an object".to_owned());
     let violation = in_slice.or_else(not_an_object).or(in_raw);
     Ok((output, violation))
+}
+
+/// A graph can keep to its schema and still not be read, as with a key that stands twice.
+pub(crate) fn unreadable_graph(raw: &str) -> Option<String> {
+    serde_json::from_str::<Graph>(raw).err().map(|error| format!("in its graph, {error}"))
 }
 
 /// For a stranger's schema. It is bounded, and so is the output, but their product can still be
@@ -48,8 +57,8 @@ pub(crate) fn validate_with_deadline(output: Output, schemas: Arc<Schemas>) -> V
 }
 
 impl Cap {
-    /// Fails if `text` is too much or no JSON. Otherwise says how it breaks `schema`, if it does.
-    fn check(&self, text: &mut String, schema: Option<&Schema>) -> Result<Option<String>, Failure> {
+    /// Fails if `text` is too much or no JSON. Otherwise says how it breaks one of `schemas`, if it does.
+    fn check(&self, text: &mut String, schemas: &[Schema]) -> Result<Option<String>, Failure> {
         let within = |amount: usize, limit: usize, unit: &str| {
             if amount <= limit {
                 Ok(())
@@ -66,7 +75,7 @@ impl Cap {
             *text = json::compact(text).map_err(|refusal| self.not_json(refusal.message))?;
         }
         let document = JsonText::parse(text.as_bytes()).map_err(|error| self.not_json(error))?;
-        let violation = schema.and_then(|schema| schema.violation(&document, size.values));
+        let violation = schemas.iter().find_map(|schema| schema.violation(&document, size.values));
         Ok(violation.map(|how| format!("in its {}, {how}", self.what)))
     }
 

@@ -5,7 +5,7 @@ use std::sync::mpsc;
 
 use url::{Host, Url};
 
-use crate::{CONNECT_TIMEOUT, resolver};
+use crate::lookup::{CONNECT_TIMEOUT, look_up};
 
 const NOT_PUBLIC: &str = "is not on the public internet";
 const LOCAL_DOMAINS: [&str; 5] = ["localhost", "local", "internal", "lan", "home.arpa"];
@@ -73,7 +73,7 @@ pub fn check(link: &Url) -> Result<(), &'static str> {
 pub fn check_resolved(link: &Url) -> Result<(), &'static str> {
     check_with(link, |name| {
         let (sender, receiver) = mpsc::channel();
-        resolver::look_up(name, move |found| _ = sender.send(found));
+        look_up(name, move |found| _ = sender.send(found));
         receiver.recv_timeout(CONNECT_TIMEOUT).ok()?.ok()
     })
 }

@@ -4,6 +4,7 @@
 //! redirect by itself: the caller decides where a request, and its credentials, may go.
 
 pub mod guard;
+mod lookup;
 mod resolver;
 
 use std::error::Error;
@@ -14,21 +15,18 @@ pub use reqwest::blocking::{Client, Response};
 pub use reqwest::{StatusCode, header};
 
 use header::HeaderMap;
+use lookup::CONNECT_TIMEOUT;
+pub use resolver::Reach;
 use resolver::Resolver;
-
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-
-/// Where a client may connect.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reach {
-    /// For addresses that the user named.
-    Anywhere,
-    /// For addresses that a stranger supplied. Pass each through [`guard::check_resolved`] too.
-    PublicOnly,
-}
 
 /// `patience` is how long it waits for a reply to begin, and then for each further piece.
 pub fn client(reach: Reach, patience: Duration) -> Result<Client, String> {
+    // This fails only when an earlier call has installed it.
+    #[expect(
+        deprecated,
+        reason = "ring has no post-quantum key exchange, and the provider that has takes minutes to build"
+    )]
+    let _ = rustls::crypto::ring::default_provider().install_default();
     let builder = || {
         Client::builder()
             .user_agent(concat!("codegenie/", env!("CARGO_PKG_VERSION")))

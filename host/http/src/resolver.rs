@@ -1,22 +1,25 @@
-//! Looks names up on threads that nobody waits for, since the system's look-up can't be cancelled
-//! and would keep the process from ending.
+//! The client's resolver, which keeps a guarded client to public addresses.
 
-use std::io;
-use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
+use std::net::SocketAddr;
 
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use url::Url;
 
-use crate::{Reach, guard};
+use crate::guard;
+use crate::lookup::look_up;
 
 const PROXY_VARIABLES: [&str; 4] = ["HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy"];
 
-pub(crate) struct Resolver(pub(crate) Reach);
-
-pub(crate) fn look_up(host: &str, reply: impl FnOnce(io::Result<Vec<IpAddr>>) + Send + 'static) {
-    let host = (host.to_owned(), 0);
-    std::thread::spawn(move || reply(host.to_socket_addrs().map(|found| found.map(|one| one.ip()).collect())));
+/// Where a client may connect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// For addresses that the user named.
+    Anywhere,
+    /// For addresses that a stranger supplied. Pass each through [`guard::check_resolved`] too.
+    PublicOnly,
 }
+
+pub(crate) struct Resolver(pub(crate) Reach);
 
 /// The user named the proxy, so it may be private.
 fn is_proxy(host: &str) -> bool {

@@ -5,12 +5,10 @@ use std::io::Write;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::PathBuf;
 
-use codegenie_gather::output::printable_json;
-use codegenie_gather::{Redactor, Result};
+use codegenie_base::text::printable_json;
+use codegenie_base::{Error, Result};
+use codegenie_sanitize::Sanitizer;
 use serde_json::{Value, json};
-
-use crate::cannot;
-use crate::verify::secrets;
 
 const MAX_TEXT: usize = 20_000;
 /// The values of these may have no known shape.
@@ -20,27 +18,25 @@ const MIN_TOKEN: usize = 8;
 pub(crate) struct Audit<'a> {
     pub(crate) path: PathBuf,
     file: File,
-    redactor: &'a Redactor,
+    sanitizer: &'a Sanitizer,
     tokens: Vec<String>,
 }
 
 impl<'a> Audit<'a> {
-    pub(crate) fn open(path: PathBuf, redactor: &'a Redactor) -> Result<Self> {
+    pub(crate) fn open(path: PathBuf, sanitizer: &'a Sanitizer) -> Result<Self> {
         let file = OpenOptions::new()
             .append(true)
             .create(true)
             .mode(0o600)
             .open(&path)
-            .map_err(|error| cannot("write", &path, error))?;
+            .map_err(|error| Error::cannot("write", &path, error))?;
         let tokens =
             TOKEN_VARIABLES.iter().filter_map(|name| std::env::var(name).ok()).filter(|token| token.len() >= MIN_TOKEN);
-        Ok(Self { path, file, redactor, tokens: tokens.collect() })
+        Ok(Self { path, file, sanitizer, tokens: tokens.collect() })
     }
 
     pub(crate) fn redacted(&self, text: &str) -> String {
-        self.tokens
-            .iter()
-            .fold(secrets::redacted(self.redactor, text), |text, token| text.replace(token, "<REDACTED:token>"))
+        self.tokens.iter().fold(self.sanitizer.source(text), |text, token| text.replace(token, "<REDACTED:token>"))
     }
 
     /// Each string is cut after it is redacted, since half a token no longer has its shape.
@@ -61,6 +57,6 @@ impl<'a> Audit<'a> {
         let line = printable_json(
             &json!({"time": time, "event": event, "details": self.cleaned(details, MAX_TEXT)}).to_string(),
         );
-        (&self.file).write_all((line + "\n").as_bytes()).map_err(|error| cannot("write", &self.path, error))
+        (&self.file).write_all((line + "\n").as_bytes()).map_err(|error| Error::cannot("write", &self.path, error))
     }
 }

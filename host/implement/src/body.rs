@@ -3,9 +3,8 @@
 
 use codegenie_report::markdown::{block, code, list};
 
-use crate::Verdict;
+use crate::report::{Report, Verdict};
 use crate::state::Progress;
-use crate::verify::Report;
 
 /// GitHub takes 65,536 characters in all.
 const MAX_PART: usize = 6000;

@@ -3,22 +3,14 @@
 use std::fmt;
 use std::path::Path;
 
-use codegenie_gather::{Error, Result};
-use codegenie_report::items;
+use crate::untyped::items;
+use codegenie_base::{Error, Result};
 use serde_json::Value;
 use url::Url;
 
 use crate::git::{NETWORK_TIME, Repository};
+use crate::options::ForgeKind;
 use crate::process::{self, Deadline};
-
-/// Where pull requests live.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ForgeKind {
-    /// Reached through `gh`.
-    GitHub,
-    /// Reached through `glab`.
-    GitLab,
-}
 
 impl ForgeKind {
     fn program(self) -> &'static str {

@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
-use codegenie_gather::{Facts, Result};
-use codegenie_report::graph::{self, Ecosystem};
+use codegenie_base::Result;
+use codegenie_document::Snapshot;
+use codegenie_document::graph::Project;
+use codegenie_document::slices::Slice;
+use codegenie_document::slices::ci::Pipelines;
+use codegenie_document::slices::node_build_system::{Build, BuildSystem, Manager};
+use codegenie_document::slices::node_manifest::Manifests;
 
-use codegenie_sdk::path;
-
-use crate::Options;
-
-/// What `npm init` writes in place of a test.
-const NO_TEST: &str = "no test specified";
+use crate::options::Options;
 
 pub(crate) struct Plan {
     pub(crate) install: Option<Install>,
@@ -35,67 +35,20 @@ pub(crate) struct Check {
 }
 
 impl Plan {
-    pub(crate) fn new(facts: &Facts, options: &Options) -> Result<Self> {
-        let (build, ci) = (facts.document.slice("node_build_system"), facts.document.slice("ci"));
-        let folder = build["path"].as_str().unwrap_or(".");
-        let within = |command: &str| match folder {
-            "." => command.to_owned(),
-            _ => format!("cd './{}' && {command}", folder.replace('\'', r"'\''")),
-        };
-        let label = build["package_manager"].as_str().unwrap_or("npm");
-        let (manager, is_berry) = (label.split('-').next().unwrap_or(label), label == "yarn-berry");
-
-        let script = |name: &str| {
-            let has =
-                build["commands"][name].as_str().is_some_and(|body| !body.trim().is_empty() && !body.contains(NO_TEST));
-            has.then(|| within(&format!("{manager} run {name}")))
-        };
-        // A pipeline's expression means nothing to a shell.
-        let in_ci = |field: &str| {
-            ci[field]
-                .as_str()
-                .filter(|command| !command.contains("${{") && !command.contains("<REDACTED"))
-                .map(str::to_owned)
-        };
-        let has_only_a_stub = build["commands"]["test"].is_string();
-        let gathered = [
-            (script("build"), false),
-            (script("lint").or_else(|| in_ci("lint_command")), false),
-            (script("test").or_else(|| in_ci("unit_test_command").filter(|_| !has_only_a_stub)), true),
-        ];
+    pub(crate) fn new(snapshot: &Snapshot, options: &Options) -> Result<Self> {
+        let build = snapshot.document.slice::<BuildSystem>()?.map(|slice| slice.primary).unwrap_or_default();
         let checks = match &options.verify[..] {
-            [] => gathered
-                .into_iter()
-                .filter_map(|(command, is_test)| Some(Check { command: command?, is_test }))
-                .collect(),
+            [] => gathered_checks(&build, snapshot.document.slice()?),
             own => own.iter().map(|command| Check { command: command.clone(), is_test: true }).collect(),
         };
-
-        let projects = graph::projects(facts)?;
-        let install =
-            projects.iter().find(|one| one.ecosystem == Ecosystem::Npm && one.path == folder).map(|project| {
-                let locked = build["install_command"].as_str().unwrap_or("npm install");
-                // In CI, pnpm and Berry keep to the lockfile unless they are told not to.
-                let (updating, quiet) = match manager {
-                    "yarn" if is_berry => (" --no-immutable", ""),
-                    "pnpm" => (" --no-frozen-lockfile", ""),
-                    "npm" => ("", " --no-audit --no-fund"),
-                    _ => ("", ""),
-                };
-                let scripts = match (options.install_scripts, is_berry) {
-                    (true, _) => "",
-                    (false, true) => " --mode=skip-build",
-                    (false, false) => " --ignore-scripts",
-                };
-                Install {
-                    is_needed: project.declared().next().is_some() || project.importers.len() > 1 || manager != "npm",
-                    locked: within(&format!("{locked}{scripts}{quiet}")),
-                    updating: within(&format!("{manager} install{updating}{scripts}{quiet}")),
-                    lockfile: project.lockfile.as_ref().map(|name| path::join(folder, name)),
-                }
-            });
-        let is_narrow = options.verify.is_empty() && folder != "." && script("test").is_some();
-        Ok(Self { install, checks, scope: if is_narrow { folder.into() } else { PathBuf::new() } })
+        let projects = snapshot.projects_from(|probe| probe == Manifests::PROBE)?;
+        let project = projects.iter().find(|project| project.path == folder(&build));
+        let is_narrow = options.verify.is_empty() && folder(&build) != "." && build.script("test").is_some();
+        Ok(Self {
+            install: project.map(|project| Install::new(&build, project, options.install_scripts)),
+            checks,
+            scope: if is_narrow { folder(&build).into() } else { PathBuf::new() },
+        })
     }
 
     /// Whether there are tests, and they are about all of `changed` but its Markdown.
@@ -103,5 +56,60 @@ impl Plan {
         let is_covered =
             |path: &PathBuf| path.starts_with(&self.scope) || path.extension().is_some_and(|kind| kind == "md");
         self.checks.iter().any(|check| check.is_test) && changed.iter().all(is_covered)
+    }
+}
+
+impl Install {
+    fn new(build: &Build, project: &Project, runs_scripts: bool) -> Self {
+        let manager = manager(build);
+        let locked = build.install_command.as_deref().unwrap_or("npm install");
+        // In CI, pnpm and Berry keep to the lockfile unless they are told not to.
+        let (updating, quiet) = match manager {
+            Manager::YarnBerry => (" --no-immutable", ""),
+            Manager::Pnpm => (" --no-frozen-lockfile", ""),
+            Manager::Npm => ("", " --no-audit --no-fund"),
+            Manager::YarnClassic | Manager::Bun => ("", ""),
+        };
+        let scripts = match manager {
+            _ if runs_scripts => "",
+            Manager::YarnBerry => " --mode=skip-build",
+            _ => " --ignore-scripts",
+        };
+        Self {
+            is_needed: project.declared().next().is_some() || project.importers.len() > 1 || manager != Manager::Npm,
+            locked: within(build, &format!("{locked}{scripts}{quiet}")),
+            updating: within(build, &format!("{} install{updating}{scripts}{quiet}", manager.program())),
+            lockfile: project.lockfile.clone(),
+        }
+    }
+}
+
+fn gathered_checks(build: &Build, ci: Option<Pipelines>) -> Vec<Check> {
+    let script =
+        |name: &str| build.script(name).map(|_| within(build, &format!("{} run {name}", manager(build).program())));
+    // A pipeline's expression means nothing to a shell.
+    let is_runnable = |command: &String| !command.contains("${{") && !command.contains("<REDACTED");
+    let (lint_in_ci, test_in_ci) = ci.map(|ci| (ci.lint_command, ci.unit_test_command)).unwrap_or_default();
+    let has_only_a_stub = build.commands.contains_key("test");
+    let commands = [
+        (script("build"), false),
+        (script("lint").or(lint_in_ci.filter(is_runnable)), false),
+        (script("test").or(test_in_ci.filter(|command| is_runnable(command) && !has_only_a_stub)), true),
+    ];
+    commands.into_iter().filter_map(|(command, is_test)| Some(Check { command: command?, is_test })).collect()
+}
+
+fn folder(build: &Build) -> &str {
+    build.path.as_deref().unwrap_or(".")
+}
+
+fn manager(build: &Build) -> Manager {
+    build.package_manager.unwrap_or(Manager::Npm)
+}
+
+fn within(build: &Build, command: &str) -> String {
+    match folder(build) {
+        "." => command.to_owned(),
+        folder => format!("cd './{}' && {command}", folder.replace('\'', r"'\''")),
     }
 }

@@ -9,7 +9,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
-use codegenie_gather::{Error, Result};
+use codegenie_base::{Error, Result};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
@@ -148,7 +148,7 @@ pub(crate) fn converse(
 ) -> Result<Finished> {
     not_interrupted()?;
     let program = command.get_program().to_owned();
-    let failed = |error: io::Error| crate::cannot("run", program.as_ref(), error);
+    let failed = |error: io::Error| Error::cannot("run", program.as_ref(), error);
     let mut child = command
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())

@@ -3,8 +3,8 @@
 use codegenie_report::markdown::{block, code, list};
 
 use crate::plan::Plan;
+use crate::report::Report;
 use crate::spec::Spec;
-use crate::verify::Report;
 
 const MAX_PATCH: usize = 60_000;
 

@@ -1,22 +1,46 @@
 //! One spec, from its branch to its pull request. The state is saved at each step, so any stop can be resumed.
 
-use codegenie_gather::{Error, Facts, Result};
+use std::path::PathBuf;
+
+use codegenie_base::{Error, Result};
+use codegenie_diff::Diff;
+use codegenie_document::Snapshot;
 use codegenie_report::brief;
-use codegenie_report::diff::{Diff, Gate};
 use serde_json::{Value, json};
 
 use crate::audit::Audit;
 use crate::engine::{Engine, Selected, Turn};
 use crate::forge::{Forge, Proposal};
 use crate::git::{SIGNATURE, Worktree};
+use crate::inputs::Inputs;
 use crate::plan::Plan;
 use crate::process::{Deadline, not_interrupted};
+use crate::report::Verdict;
 use crate::sandbox::{self, Sandbox};
 use crate::spec::Spec;
 use crate::state::{Folder, Phase, Progress, Resumed, State};
 use crate::tools::{Files, Toolbox};
 use crate::verify::{Verifier, secrets};
-use crate::{Outcome, Verdict, Workshop, body, cannot, prompts};
+use crate::{body, prompts};
+
+/// What came of a spec that was worked on.
+#[derive(Debug)]
+pub struct Outcome {
+    /// What `--resume` takes.
+    pub id: String,
+    /// The branch that has the work.
+    pub branch: String,
+    /// An error stopped the run, and `--resume` goes on from there.
+    pub verdict: Result<Verdict>,
+    /// One line for each check of the last verification.
+    pub checks: Vec<String>,
+    /// The pull request's address.
+    pub pull_request: Option<String>,
+    /// The log of every tool call and command.
+    pub audit_log: PathBuf,
+    /// The worktree, which a stopped run keeps.
+    pub worktree: Option<PathBuf>,
+}
 
 struct Run<'a> {
     spec: &'a Spec,
@@ -25,7 +49,7 @@ struct Run<'a> {
     folder: &'a Folder,
     state: State,
     /// What gather found at the base.
-    before: &'a Facts,
+    before: &'a Snapshot,
     instructions: String,
     /// Also has all that the phases share.
     verifier: Verifier<'a>,
@@ -34,13 +58,13 @@ struct Run<'a> {
 
 /// An error here is from before any work. A later one is in the outcome, with the way to resume.
 pub(crate) fn run(
-    workshop: &Workshop<'_>,
+    inputs: &Inputs<'_>,
     spec: &Spec,
     selected: &Selected,
     sandbox: &sandbox::Kind,
     forge: Option<&Forge<'_>>,
 ) -> Result<Option<Outcome>> {
-    let Workshop { repository, options, .. } = *workshop;
+    let Inputs { repository, options, .. } = *inputs;
     let mut folder = Folder::of(repository, &spec.branch)?;
     let _lock = folder.lock()?;
     let (earlier_base, earlier_engine, git_dir, mut progress) = folder.load()?.map_or_else(Default::default, |state| {
@@ -59,25 +83,25 @@ pub(crate) fn run(
     if repository.is_merged(spec, &base) {
         return Ok(None);
     }
-    let before = workshop.facts_at(&base.commit)?;
+    let before = inputs.snapshot_at(&base.commit)?;
     let plan = Plan::new(&before, options)?;
     let worktree = Worktree::open(repository, folder.path.join("worktree"), &spec.branch, &base.commit, git_dir)?;
 
-    let files = Files::open(&worktree.path).map_err(|error| cannot("open", &worktree.path, error))?;
+    let files = Files::open(&worktree.path).map_err(|error| Error::cannot("open", &worktree.path, error))?;
     let commands: Vec<&str> = plan.checks.iter().map(|check| check.command.as_str()).collect();
-    let sandbox = Sandbox::new(sandbox, workshop, &folder, &worktree, &commands)?;
-    let audit = Audit::open(folder.path.join("audit.jsonl"), workshop.redactor)?;
+    let sandbox = Sandbox::new(sandbox, inputs, &folder, &worktree, &commands)?;
+    let audit = Audit::open(folder.path.join("audit.jsonl"), inputs.sanitizer)?;
     let instructions = prompts::instructions(&brief::render(&before)?, &plan);
     folder.write("brief.md", &audit.redacted(&instructions))?;
 
     let origin = Resumed {
-        repository: workshop.root().path().to_owned(),
+        repository: inputs.root().path().to_owned(),
         spec: spec.path.clone(),
         engine: selected.choice.clone(),
         verify: options.verify.clone(),
     };
     let verifier = Verifier {
-        workshop,
+        inputs,
         worktree: &worktree,
         files: &files,
         sandbox: &sandbox,
@@ -103,11 +127,11 @@ pub(crate) fn run(
         if let Err(also) = run.commit("It is unfinished.").and_then(|()| run.save()) {
             run.say(&format!("the work stays in `{}`, since {also}", worktree.path.display()));
         }
-        Error { message: audit.redacted(&error.message), ..error }
+        error.redacted(|text| audit.redacted(text))
     });
     let _ = audit.log(
         "end",
-        &json!({"verdict": verdict.as_ref().ok(), "error": verdict.as_ref().err().map(|error| &error.message)}),
+        &json!({"verdict": verdict.as_ref().ok(), "error": verdict.as_ref().err().map(ToString::to_string)}),
     );
     let checks = run.state.progress.report.iter().flat_map(|report| &report.checks);
     let checks = checks.map(|check| format!("{}: {}", check.what, check.word())).collect();
@@ -124,7 +148,7 @@ pub(crate) fn run(
 
 impl Run<'_> {
     fn say(&self, what: &str) {
-        (self.verifier.workshop.say)(&self.spec.name, &self.verifier.audit.redacted(what));
+        (self.verifier.inputs.say)(&self.spec.name, &self.verifier.audit.redacted(what));
     }
 
     fn save(&mut self) -> Result<()> {
@@ -140,7 +164,7 @@ impl Run<'_> {
     }
 
     fn work(&mut self) -> Result<Verdict> {
-        let options = self.verifier.workshop.options;
+        let options = self.verifier.inputs.options;
         self.say(&format!("run {}, on the branch {}", self.folder.id, self.spec.branch));
         self.verifier.audit.log(
             "start",
@@ -179,7 +203,7 @@ impl Run<'_> {
         }
         self.state.progress.memory = Value::Null;
         self.save()?;
-        self.verifier.worktree.remove().unwrap_or_else(|error| self.say(&error.message));
+        self.verifier.worktree.remove().unwrap_or_else(|error| self.say(&error.to_string()));
         Ok(self.verdict())
     }
 
@@ -187,7 +211,7 @@ impl Run<'_> {
     fn check_unpushed(&self, commit: &str) -> Result<()> {
         let added = self
             .forge
-            .map(|_| self.verifier.workshop.repository.unpushed(commit))
+            .map(|_| self.verifier.inputs.repository.unpushed(commit))
             .transpose()?
             .flatten()
             .unwrap_or_default();
@@ -199,12 +223,10 @@ impl Run<'_> {
             .base
             .branch
             .as_deref()
-            .and_then(|branch| self.verifier.workshop.repository.pushed_commit_of(branch));
-        match secrets::new_in(&self.verifier, &added, pushed.as_deref())
-            .iter()
-            .find(|(_, shape)| *shape != secrets::MARK)
-        {
-            Some((_, shape)) => {
+            .and_then(|branch| self.verifier.inputs.repository.pushed_commit_of(branch));
+        let secrets = secrets::new_in(self.verifier.inputs, &added, pushed.as_deref());
+        match secrets.iter().find(|secret| !secret.is_mark()).map(|secret| secret.kind) {
+            Some(shape) => {
                 Err(Error::failed(format!("a commit that would be pushed has what looks like a secret ({shape})"))
                     .hint(format!(
                         "see `git log -p {commit:.12} --not --remotes=origin`; `implement.allowed_secrets` can allow it"
@@ -245,7 +267,7 @@ impl Run<'_> {
     }
 
     fn ask(&mut self, instructions: &str, prompt: String, is_read_only: bool) -> Result<String> {
-        let Verifier { workshop, worktree, files, sandbox, audit, .. } = self.verifier;
+        let Verifier { inputs, worktree, files, sandbox, audit, .. } = self.verifier;
         let (Progress { memory, written, .. }, mut fresh) = (&mut self.state.progress, Value::Null);
         let words = self.engine.take(Turn {
             instructions,
@@ -254,15 +276,15 @@ impl Run<'_> {
             worktree: &worktree.path,
             tools: Toolbox { files, sandbox, written, is_read_only },
             audit,
-            max_iterations: workshop.options.max_iterations,
-            deadline: Deadline::after(workshop.options.timeout),
-            say: &|what| (workshop.say)(&self.spec.name, &format!("  {:.120}", audit.redacted(what))),
+            max_iterations: inputs.options.max_iterations,
+            deadline: Deadline::after(inputs.options.timeout),
+            say: &|what| (inputs.say)(&self.spec.name, &format!("  {:.120}", audit.redacted(what))),
         })?;
         audit.log("reply", &json!({"text": words})).map(|()| audit.redacted(&words))
     }
 
     fn write_code(&mut self) -> Result<()> {
-        let (progress, passes) = (&self.state.progress, self.verifier.workshop.options.verify_passes);
+        let (progress, passes) = (&self.state.progress, self.verifier.inputs.options.verify_passes);
         let failed = progress.report.as_ref().filter(|_| progress.phase == Phase::Fix);
         self.say(&failed.map_or(format!("building with {}", self.engine), |_| {
             format!("fixing, round {} of {passes}", progress.fixes)
@@ -309,11 +331,9 @@ impl Run<'_> {
         not_interrupted()?;
         let review = reviewed
             .unwrap_or_else(|error| self.verifier.audit.redacted(&format!("There is no review, since {error}.")));
-        review
-            .lines()
-            .filter(|line| !line.trim().is_empty())
-            .take(20)
-            .for_each(|line| self.say(&format!("  {line:.300}")));
+        for line in review.lines().filter(|line| !line.trim().is_empty()).take(20) {
+            self.say(&format!("  {line:.300}"));
+        }
         self.state.progress.review = Some(review);
         Ok(())
     }
@@ -322,7 +342,7 @@ impl Run<'_> {
         self.unstage()?;
         let Verifier { worktree, audit, .. } = self.verifier;
         worktree.stage()?;
-        for place in secrets::scrub(&self.verifier)? {
+        for place in secrets::scrub(self.verifier.inputs, worktree, self.verifier.files)? {
             self.say(&format!("{place}, so that is left out of the commit"));
         }
         worktree.commit(&audit.redacted(&format!("{}\n\n{SIGNATURE} {remark}", self.spec.title)))
@@ -334,7 +354,7 @@ impl Run<'_> {
             Verdict::Unverified => "It is unverified: no test command covers it.",
             Verdict::Failed => "It failed verification.",
         })?;
-        let Verifier { workshop, worktree, audit, base, .. } = self.verifier;
+        let Verifier { inputs, worktree, audit, base, .. } = self.verifier;
         let (Some(forge), Some(report)) = (self.forge, &self.state.progress.report) else { return Ok(()) };
         if report.has_secrets || worktree.changed(base)?.is_empty() {
             self.say(if report.has_secrets {
@@ -345,9 +365,9 @@ impl Run<'_> {
             return Ok(());
         }
         self.check_unpushed(&worktree.head()?)?;
-        let after = workshop.facts_at(&format!("refs/heads/{}", self.spec.branch))?;
-        let difference = Diff::between(self.before, &after, &Gate::new(&[])?)?.to_markdown();
-        let spec = workshop.root().relative(&self.spec.path).unwrap_or(self.spec.name.as_str().into());
+        let after = inputs.snapshot_at(&format!("refs/heads/{}", self.spec.branch))?;
+        let difference = Diff::between(self.before, &after, &[])?.to_markdown();
+        let spec = inputs.root().relative(&self.spec.path).unwrap_or(self.spec.name.as_str().into());
         let body = audit.redacted(&body::render(&spec.to_string_lossy(), &self.state.progress, report, &difference));
 
         self.say("pushing");
@@ -358,7 +378,7 @@ impl Run<'_> {
                 .base
                 .branch
                 .as_deref()
-                .filter(|branch| workshop.repository.pushed_commit_of(branch).is_some()),
+                .filter(|branch| inputs.repository.pushed_commit_of(branch).is_some()),
             title: &audit.redacted(&self.spec.title),
             body: &body,
             body_file: &self.folder.write("pull-request.md", &body)?,

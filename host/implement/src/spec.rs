@@ -4,11 +4,13 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use codegenie_gather::{Error, Result, sha256};
+use codegenie_base::digest::sha256;
+use codegenie_base::{Cause, Error, Result};
 use codegenie_repo::Root;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use crate::{BySpec, cannot};
+/// Each spec's path, and what came of it.
+pub type BySpec<T> = Vec<(PathBuf, Result<T>)>;
 
 const FOLDER: &str = "docs/specs";
 const MAX_BYTES: u64 = 256 << 10;
@@ -42,7 +44,7 @@ pub(crate) fn find(named: &[PathBuf], root: &Root) -> Result<BySpec<Spec>> {
     let shown = |path: &Path| path.strip_prefix(root.path()).unwrap_or(path).to_owned();
     let specs: BySpec<Spec> = paths
         .iter()
-        .map(|path| (shown(path), read(path, root).map_err(|cause| cannot("use the spec", &shown(path), cause))))
+        .map(|path| (shown(path), read(path, root).map_err(|cause| Error::cannot("use the spec", &shown(path), cause))))
         .collect();
 
     let mut by_branch = HashMap::new();
@@ -58,7 +60,7 @@ pub(crate) fn find(named: &[PathBuf], root: &Root) -> Result<BySpec<Spec>> {
 
 /// By name, with `2-…` before `10-…`.
 fn in_folder(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = fs::read_dir(folder).map_err(|error| cannot("find specs in", folder, error))?;
+    let entries = fs::read_dir(folder).map_err(|error| Error::cannot("find specs in", folder, error))?;
     let mut names: Vec<String> = entries.flatten().filter_map(|entry| entry.file_name().into_string().ok()).collect();
     names.retain(|name| {
         name.to_lowercase().ends_with(".md") && !name.starts_with('.') && !name.eq_ignore_ascii_case("README.md")
@@ -72,12 +74,12 @@ fn in_folder(folder: &Path) -> Result<Vec<PathBuf>> {
         )
     });
     if names.is_empty() {
-        return Err(cannot("find specs in", folder, "it has no Markdown file"));
+        return Err(Error::cannot("find specs in", folder, "it has no Markdown file"));
     }
     Ok(names.iter().map(|name| folder.join(name)).collect())
 }
 
-fn read(path: &Path, root: &Root) -> std::result::Result<Spec, Box<dyn std::error::Error>> {
+fn read(path: &Path, root: &Root) -> Result<Spec, Cause> {
     let (found, inside) = (path.metadata()?, root.relative(path));
     // It is sent to a model, so the repository must not be able to point it at the user's files.
     if root.redirects(path) && inside.is_none() {

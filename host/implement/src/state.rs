@@ -5,13 +5,16 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use codegenie_gather::{Config, Error, Result, create_private, sha256};
+use codegenie_base::digest::sha256;
+use codegenie_base::files::create_private;
+use codegenie_base::{Cause, Error, Result};
+use codegenie_config::folders;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::git::{Base, Repository};
-use crate::verify::Report;
-use crate::{EngineChoice, cannot};
+use crate::options::{EngineChoice, Options};
+use crate::report::Report;
 
 const FILE: &str = "state.json";
 const VERSION: u32 = 1;
@@ -68,6 +71,24 @@ pub struct Resumed {
     pub verify: Vec<String>,
 }
 
+impl Options {
+    /// A resumed run keeps its engine and commands, unless others are named. It keeps no permission.
+    pub fn resuming(self, run: Resumed) -> Self {
+        let is_same_engine = self.engine.kind.is_none() || self.engine.kind == run.engine.kind;
+        let earlier = if is_same_engine { run.engine } else { EngineChoice::default() };
+        Self {
+            engine: EngineChoice {
+                kind: self.engine.kind.or(earlier.kind),
+                model: self.engine.model.or(earlier.model),
+                endpoint: self.engine.endpoint.or(earlier.endpoint),
+            },
+            verify: if self.verify.is_empty() { run.verify } else { self.verify },
+            resume: true,
+            ..self
+        }
+    }
+}
+
 impl State {
     pub(crate) fn new(origin: Resumed, base: Base, git_dir: Option<PathBuf>, progress: Progress) -> Self {
         Self { version: VERSION, origin, base, git_dir, progress }
@@ -98,7 +119,7 @@ pub fn resume(id: &str) -> Result<Resumed> {
 }
 
 fn parent() -> Result<PathBuf> {
-    let folder = Config::state_folder().map(|folder| folder.join("implement"));
+    let folder = folders::state().map(|folder| folder.join("implement"));
     folder.ok_or_else(|| Error::failed("there is no home folder to work in").hint("set `XDG_STATE_HOME`"))
 }
 
@@ -109,7 +130,7 @@ impl Folder {
         let id = format!("{}-{digest:.6}", branch.rsplit('/').next().unwrap_or(branch));
         let path = parent()?.join(&id);
         if repository.root().controls(&path) {
-            return Err(cannot("work in", &path, "it lies inside the repository")
+            return Err(Error::cannot("work in", &path, "it lies inside the repository")
                 .hint("set `XDG_STATE_HOME` to a folder outside it"));
         }
         Ok(Self { id, path })
@@ -118,8 +139,8 @@ impl Folder {
     /// Makes the folder, and keeps other runs out until the file is dropped.
     pub(crate) fn lock(&mut self) -> Result<File> {
         let made = create_private(&self.path).and_then(|()| self.path.canonicalize());
-        self.path = made.map_err(|error| cannot("make", &self.path, error))?;
-        let file = File::create(self.path.join("lock")).map_err(|error| cannot("work in", &self.path, error))?;
+        self.path = made.map_err(|error| Error::cannot("make", &self.path, error))?;
+        let file = File::create(self.path.join("lock")).map_err(|error| Error::cannot("work in", &self.path, error))?;
         file.try_lock()
             .map_err(|_| Error::failed(format!("the run `{}` is already under way in another process", self.id)))?;
         Ok(file)
@@ -127,16 +148,16 @@ impl Folder {
 
     pub(crate) fn load(&self) -> Result<Option<State>> {
         let path = self.path.join(FILE);
-        let bad = |cause: &dyn std::fmt::Display| {
-            cannot("use", &path, cause).hint("remove that file to start afresh; the branch keeps its work")
+        let bad = |cause: Cause| {
+            Error::cannot("use", &path, cause).hint("remove that file to start afresh; the branch keeps its work")
         };
         match fs::read(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-            read => match serde_json::from_slice::<State>(&read.map_err(|error| bad(&error))?)
-                .map_err(|error| bad(&error))?
+            read => match serde_json::from_slice::<State>(&read.map_err(|error| bad(error.into()))?)
+                .map_err(|error| bad(error.into()))?
             {
                 state if state.version == VERSION => Ok(Some(state)),
-                _ => Err(bad(&"a later codegenie wrote it")),
+                _ => Err(bad("a later codegenie wrote it".into())),
             },
         }
     }
@@ -153,6 +174,6 @@ impl Folder {
             Ok(file.persist(path).map(drop)?)
         };
         let path = self.path.join(name);
-        replace(&path).map_err(|error| cannot("write", &path, error)).map(|()| path)
+        replace(&path).map_err(|error| Error::cannot("write", &path, error)).map(|()| path)
     }
 }

@@ -85,6 +85,15 @@ impl OpenError {
     }
 }
 
+impl From<OpenError> for codegenie_base::Error {
+    fn from(error: OpenError) -> Self {
+        let hint = error.hint().map(str::to_owned);
+        let mut error = Self::failed(&error).because(error);
+        error.hint = hint;
+        error
+    }
+}
+
 /// Something that listing had to pass over.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Notice {

@@ -2,20 +2,26 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use codegenie_gather::{Document, Facts, Result};
+use codegenie_base::{Result, words};
+use codegenie_document::graph::Project;
+use codegenie_document::slices::node_build_system::BuildSystem;
+use codegenie_document::{Document, ReportedFinding, Snapshot};
 
-use crate::graph::{self, Project};
-use crate::highlights;
 use crate::markdown::{code, list, place};
+use crate::{highlights, not_read, packages};
 
 const MAX_SCRIPTS: usize = 30;
+const MAX_PROJECTS: usize = 20;
+const MAX_PACKAGES: usize = 20;
+const MAX_FINDINGS: usize = 30;
 const MAX_DIAGNOSTICS: usize = 20;
 /// A picture of more is no help.
 const MAX_MEMBERS: usize = 40;
 
 /// The brief.
-pub fn render(facts: &Facts) -> Result<String> {
-    let (document, projects) = (&facts.document, graph::projects(facts)?);
+pub fn render(snapshot: &Snapshot) -> Result<String> {
+    let document = &snapshot.document;
+    let projects = snapshot.projects()?;
     let commit = document
         .repo
         .git_commit
@@ -31,9 +37,12 @@ pub fn render(facts: &Facts) -> Result<String> {
         format!("{indent}- **{label}**: {}\n", code(text))
     };
     let sections = [
-        ("Overview", highlights::rows(document).iter().map(row).collect()),
-        ("Scripts", scripts(document)),
+        ("Overview", highlights::rows(snapshot)?.iter().map(row).collect()),
+        ("Scripts", scripts(document)?),
+        ("Dependencies", list(projects.iter().map(dependencies), MAX_PROJECTS)),
+        ("Not read", not_read::markdown(&document.not_read)),
         ("Workspace", projects.iter().find(|project| project.importers.len() > 1).map(picture).unwrap_or_default()),
+        ("Findings", list(document.risks().map(finding), MAX_FINDINGS)),
         ("Diagnostics", diagnostics(document)),
     ];
     let sections = sections
@@ -43,9 +52,29 @@ pub fn render(facts: &Facts) -> Result<String> {
     Ok([heading].into_iter().chain(sections).collect())
 }
 
-fn scripts(document: &Document) -> String {
-    let scripts: Vec<_> = document.slice("node_build_system")["commands"].as_object().into_iter().flatten().collect();
-    list(scripts.iter().map(|(name, script)| format!("{}: {}", code(name), code(crate::text(script)))), MAX_SCRIPTS)
+fn scripts(document: &Document) -> Result<String> {
+    let scripts = document.slice::<BuildSystem>()?.map(|build| build.primary.commands).unwrap_or_default();
+    Ok(list(scripts.iter().map(|(name, script)| format!("{}: {}", code(name), code(script))), MAX_SCRIPTS))
+}
+
+fn dependencies(project: &Project) -> String {
+    let counts = format!(
+        "{} in {}: {}",
+        code(&project.ecosystem.name),
+        code(packages::place(project)),
+        packages::counts(project)
+    );
+    let names: Vec<String> = packages::names(project).iter().map(|name| code(name)).collect();
+    if names.is_empty() { counts } else { format!("{counts}; {}", words::listed(&names, MAX_PACKAGES)) }
+}
+
+fn finding(ReportedFinding { severity, finding, .. }: &ReportedFinding) -> String {
+    format!(
+        "{severity:?} {} in {}: {}",
+        code(&finding.id),
+        place(Some(&finding.path), finding.line),
+        code(&finding.message)
+    )
 }
 
 fn diagnostics(document: &Document) -> String {
@@ -65,7 +94,9 @@ fn picture(project: &Project) -> String {
         importer.dependencies.iter().filter_map(|one| Some((importer.path.as_str(), one.local.as_deref()?)))
     });
     let edges: BTreeSet<_> = edges.filter(|(from, to)| from != to && degrees.contains_key(to)).collect();
-    edges.iter().flat_map(|&(from, to)| [from, to]).for_each(|member| *degrees.entry(member).or_default() += 1);
+    for member in edges.iter().flat_map(|&(from, to)| [from, to]) {
+        *degrees.entry(member).or_default() += 1;
+    }
 
     let mut shown: Vec<&str> = degrees.keys().copied().collect();
     shown.sort_by_key(|member| std::cmp::Reverse(degrees[member]));

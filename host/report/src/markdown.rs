@@ -1,6 +1,7 @@
 //! Puts a stranger's text into Markdown.
 
-use codegenie_gather::output::printable;
+use codegenie_base::text::printable;
+use codegenie_base::words;
 
 const MAX_CHARACTERS: usize = 300;
 
@@ -26,9 +27,10 @@ pub fn place(path: Option<&str>, line: Option<u32>) -> String {
 }
 
 /// A list of at most `limit` items. Lists, since a table would end a cell at a `|` even in code.
-pub fn list(items: impl ExactSizeIterator<Item = String>, limit: usize) -> String {
-    let more = items.len().checked_sub(limit + 1).map(|more| format!("and {} more", more + 1));
-    items.take(limit).chain(more).map(|item| format!("- {item}\n")).collect()
+pub fn list(items: impl Iterator<Item = String>, limit: usize) -> String {
+    let items: Vec<String> = items.collect();
+    let (shown, more) = words::cut(&items, limit);
+    shown.iter().chain(&more).map(|item| format!("- {item}\n")).collect()
 }
 
 #[cfg(test)]

@@ -1,60 +1,96 @@
 //! SARIF 2.1.0, which code-scanning services show beside the lines of a pull request.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use codegenie_gather::output::printable;
-use codegenie_gather::{Document, Severity};
+use codegenie_base::text::printable;
+use codegenie_base::{Result, json};
+use codegenie_document::{Document, FindingId, FindingKind, Level, Severity};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use serde_json::json;
+use serde_json::{Value, json};
+
+use crate::markdown::code;
 
 const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
+/// One result.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Finding<'a> {
-    pub(crate) rule: &'a str,
-    pub(crate) path: Option<&'a str>,
-    pub(crate) line: Option<u32>,
-    pub(crate) level: &'static str,
-    pub(crate) message: String,
+pub struct Entry<'a> {
+    /// Its kind.
+    pub rule: &'a str,
+    /// Its file.
+    pub path: Option<&'a str>,
+    /// Its line.
+    pub line: Option<u32>,
+    /// `error`, `warning` or `note`.
+    pub level: &'static str,
+    /// What it is, for a person.
+    pub message: String,
 }
 
-/// The document's diagnostics. One that several probes gave is there once.
-pub fn render(document: &Document) -> String {
-    log(document.diagnostics.iter().map(|diagnostic| Finding {
+/// The document's findings and diagnostics. A diagnostic that several probes gave is there once.
+pub fn render(document: &Document) -> Result<String> {
+    let findings = document.risks().map(|reported| Entry {
+        rule: &reported.finding.id,
+        path: Some(&reported.finding.path),
+        line: reported.finding.line,
+        level: level(reported.severity),
+        message: reported.finding.message.clone(),
+    });
+    let diagnostics = document.diagnostics.iter().map(|diagnostic| Entry {
         rule: diagnostic.id.as_str(),
         path: diagnostic.path.as_deref(),
         line: diagnostic.line,
-        level: if diagnostic.severity == Severity::Error { "error" } else { "warning" },
+        level: if diagnostic.severity == Level::Error { "error" } else { "warning" },
         message: diagnostic.message.clone(),
-    }))
+    });
+    log(findings.chain(diagnostics), &document.finding_kinds())
 }
 
-pub(crate) fn log<'a>(findings: impl Iterator<Item = Finding<'a>>) -> String {
-    let findings: BTreeSet<_> = findings.collect();
-    let rules: BTreeSet<&str> = findings.iter().map(|finding| finding.rule).collect();
-    let results = findings.iter().map(|finding| {
-        // GitHub refuses a result without a location, so one about no file is about the root.
-        let path = finding.path.map(|path| path.trim_start_matches('/')).filter(|path| !path.is_empty()).unwrap_or(".");
-        let location = json!({
-            "artifactLocation": {"uri": utf8_percent_encode(path, ESCAPED_IN_PATH).to_string(), "uriBaseId": "%SRCROOT%"},
-            "region": {"startLine": finding.line.unwrap_or(1).max(1)},
-        });
-        // A viewer that renders Markdown prefers that form, in which the message is inert.
-        let message = json!({"text": plain(&finding.message), "markdown": braces_doubled(&crate::markdown::code(&finding.message))});
-        json!({"ruleId": finding.rule, "level": finding.level, "message": message, "locations": [{"physicalLocation": location}]})
-    });
-    let rules: Vec<_> = rules
-        .iter()
-        .map(|id| json!({"id": id, "shortDescription": {"text": id.replace('.', ": ").replace('_', " ")}}))
-        .collect();
-    crate::pretty(&json!({
+/// A whole log. A rule among `kinds` gets its description and help.
+pub fn log<'a>(entries: impl Iterator<Item = Entry<'a>>, kinds: &BTreeMap<FindingId, FindingKind>) -> Result<String> {
+    let entries: BTreeSet<_> = entries.collect();
+    let ids: BTreeSet<&str> = entries.iter().map(|entry| entry.rule).collect();
+    let rules: Vec<Value> = ids.into_iter().map(|id| rule(id, kinds.get(id))).collect();
+    json::pretty(&json!({
         "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
         "version": "2.1.0",
         "runs": [{
             "tool": {"driver": {"name": "codegenie", "version": env!("CARGO_PKG_VERSION"), "rules": rules}},
-            "results": results.collect::<Vec<_>>(),
+            "results": entries.iter().map(result).collect::<Vec<_>>(),
         }],
     }))
+}
+
+fn level(severity: Severity) -> &'static str {
+    match severity {
+        Severity::High => "error",
+        Severity::Medium => "warning",
+        Severity::Low => "note",
+    }
+}
+
+fn rule(id: &str, kind: Option<&FindingKind>) -> Value {
+    let Some(kind) = kind else {
+        return json!({"id": id, "shortDescription": {"text": id.replace('.', ": ").replace('_', " ")}});
+    };
+    json!({
+        "id": id,
+        "shortDescription": {"text": plain(&kind.description)},
+        "help": {"text": plain(kind.help.as_ref().unwrap_or(&kind.description))},
+        "defaultConfiguration": {"level": level(kind.severity)},
+    })
+}
+
+fn result(entry: &Entry<'_>) -> Value {
+    // GitHub refuses a result without a location, so one about no file is about the root.
+    let path = entry.path.map(|path| path.trim_start_matches('/')).filter(|path| !path.is_empty()).unwrap_or(".");
+    let location = json!({
+        "artifactLocation": {"uri": utf8_percent_encode(path, ESCAPED_IN_PATH).to_string(), "uriBaseId": "%SRCROOT%"},
+        "region": {"startLine": entry.line.unwrap_or(1).max(1)},
+    });
+    // A viewer that renders Markdown prefers that form, in which the message is inert.
+    let message = json!({"text": plain(&entry.message), "markdown": braces_doubled(&code(&entry.message))});
+    json!({"ruleId": entry.rule, "level": entry.level, "message": message, "locations": [{"physicalLocation": location}]})
 }
 
 /// Even in SARIF's plain text, `[a](b)` is a link.

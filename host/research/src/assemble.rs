@@ -1,7 +1,12 @@
-//! Puts the findings in their one order, counts them, and holds the result to the published schema.
+//! Puts what was learnt in its one order, counts it, and holds the result to the published schema.
 
-use codegenie_gather::output::DOCUMENT;
-use codegenie_gather::{Error, Facts, Redactor, Result, sha256};
+use codegenie_base::clock::utc;
+use codegenie_base::digest::sha256;
+use codegenie_base::text::printable_json;
+use codegenie_base::{Error, Result};
+use codegenie_document::Document;
+use codegenie_output::DOCUMENT;
+use codegenie_sanitize::Sanitizer;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
@@ -9,13 +14,14 @@ use crate::addresses::Addresses;
 use crate::fetch::{Counts, NOT_FOUND_SECONDS, Resource, TTL_POLICY_VERSION};
 use crate::manifest::{CacheUse, Execution, Generator, Input, Manifest, Mode, Policy, Repository, Status, Summary};
 use crate::package::{Researched, Shared};
-use crate::{Network, Settings};
+use crate::settings::{Network, Settings};
 
 const SCHEMA_VERSION: &str = "1.0.0";
 const SCHEMA: &str = include_str!("../../../schema/knowledge-manifest.schema.json");
 
 pub(crate) struct Run<'a> {
-    pub(crate) facts: &'a Facts,
+    pub(crate) document: &'a Document,
+    pub(crate) input_digest: String,
     pub(crate) settings: &'a Settings<'a>,
     pub(crate) addresses: &'a Addresses,
     pub(crate) counts: Counts,
@@ -23,12 +29,9 @@ pub(crate) struct Run<'a> {
     pub(crate) completed: Timestamp,
 }
 
-pub(crate) fn utc(time: Timestamp) -> String {
-    time.strftime("%Y-%m-%dT%H:%M:%SZ").to_string()
-}
-
 pub(crate) fn manifest(researched: Vec<Researched>, shared: Shared, run: &Run<'_>) -> Manifest {
-    let (Shared { mut sources, mut warnings }, mut packages) = (shared, Vec::new());
+    let Shared { mut sources, mut warnings } = shared;
+    let mut packages = Vec::new();
     for Researched { mut record, sources: own_sources, warnings: own_warnings, .. } in researched {
         record.source_ids.extend(own_sources.iter().map(|source| source.id.clone()));
         record.warning_codes.extend(own_warnings.iter().map(|warning| warning.code));
@@ -43,10 +46,10 @@ pub(crate) fn manifest(researched: Vec<Researched>, shared: Shared, run: &Run<'_
     warnings.sort();
     warnings.dedup();
 
-    let (document, counts, policy) = (&run.facts.document, run.counts, policy(run));
+    let Run { document, counts, ref input_digest, .. } = *run;
+    let policy = policy(run);
     let digests: Vec<_> =
         sources.iter().filter_map(|source| Some((&source.id, &source.snapshot.as_ref()?.content_digest))).collect();
-    let input_digest = run.facts.yaml_sha256();
     let with = |status| packages.iter().filter(|package| package.status == status).count();
     let occurrences = packages.iter().map(|package| package.occurrences.len()).sum();
     Manifest {
@@ -122,14 +125,14 @@ fn policy(run: &Run<'_>) -> Policy {
 }
 
 /// The manifest as it is written: without any secret that a publisher left in a field, and valid.
-pub fn to_json(manifest: &Manifest, redactor: &Redactor) -> Result<String> {
-    let json = codegenie_gather::output::printable_json(&redactor.json(codegenie_report::pretty(manifest)));
-    conforms(SCHEMA, &json).map_err(|how| Error::failed(format!("the manifest would break its schema: {how}")))?;
+pub fn to_json(manifest: &Manifest, sanitizer: &Sanitizer) -> Result<String> {
+    let json = printable_json(&sanitizer.json(codegenie_base::json::pretty(manifest)?));
+    conforms(SCHEMA, &json).map_err(|how| Error::failed("the manifest would break its schema").because(how))?;
     Ok(json)
 }
 
 /// Checks JSON as text, since a tree would be many times its size.
-pub(crate) fn conforms(schema: &str, json: &str) -> std::result::Result<(), String> {
+fn conforms(schema: &str, json: &str) -> Result<(), String> {
     use jsonschema::json::JsonText;
     let schema: Value = serde_json::from_str(schema).map_err(|error| error.to_string())?;
     let validator =

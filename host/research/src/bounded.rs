@@ -16,15 +16,15 @@ const MAX_TEXT: usize = 1000;
 
 /// A small field of any type, as text, which is far smaller than a tree.
 #[derive(Debug, Default)]
-pub(crate) struct Loose(Option<Box<RawValue>>);
+pub(crate) struct AnyField(Option<Box<RawValue>>);
 
-impl<'de> Deserialize<'de> for Loose {
+impl<'de> Deserialize<'de> for AnyField {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         Ok(Self(Some(Box::<RawValue>::deserialize(input)?).filter(|raw| raw.get().len() <= MAX_FIELD_BYTES)))
     }
 }
 
-impl Loose {
+impl AnyField {
     pub(crate) fn value(&self) -> Value {
         self.0.as_ref().and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default()
     }
@@ -35,7 +35,7 @@ impl Loose {
 
     /// As a time in UTC, to the second.
     pub(crate) fn time(&self) -> Option<String> {
-        Some(crate::assemble::utc(self.text()?.parse().ok()?))
+        Some(codegenie_base::clock::utc(self.text()?.parse().ok()?))
     }
 
     /// A flag that may be given as its reason.

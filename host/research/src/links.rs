@@ -6,10 +6,10 @@ use url::Url;
 
 use crate::manifest::{Code, Discovery, Kind, Source, Trust};
 use crate::package::Researched;
+use crate::public_url::without_secrets;
 
 /// npm's short forms, and the hosts on which a repository is the first two parts of a path.
 const FORGES: [(&str, &str); 3] = [("github", "github.com"), ("gitlab", "gitlab.com"), ("bitbucket", "bitbucket.org")];
-const SECRET_PARAMETERS: [&str; 7] = ["sig", "token", "key", "auth", "secret", "credential", "password"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 pub(crate) enum Role {
@@ -28,14 +28,6 @@ pub(crate) struct Link {
     /// Its path in the registry's reply.
     pub(crate) field: String,
     pub(crate) written: String,
-}
-
-pub(crate) fn without_secrets(mut url: Url) -> Url {
-    let _ = (url.set_username(""), url.set_password(None));
-    if url.query_pairs().any(|(name, _)| SECRET_PARAMETERS.iter().any(|word| name.to_lowercase().contains(word))) {
-        url.set_query(None);
-    }
-    url
 }
 
 /// An error completes "the link …".

@@ -1,14 +1,19 @@
 //! One package while it is being researched: its record, and the sources and warnings that go with it.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use codegenie_document::Ecosystem;
 
 use crate::fetch::{Failure, Fetched};
 use crate::manifest::{
     Authority, Code, Identity, Kind, Metadata, Package, Source, SourceStatus, Status, Trust, Warning,
 };
-use crate::wanted::{Wanted, labels};
+use crate::protocol::label;
+use crate::requests::PackageRequest;
 
 pub(crate) struct Researched {
+    pub(crate) ecosystem: Arc<Ecosystem>,
     pub(crate) record: Package,
     pub(crate) sources: Vec<Source>,
     pub(crate) warnings: Vec<Warning>,
@@ -85,19 +90,18 @@ pub(crate) fn warnings<T>(fetched: &Fetched<T>, who: &str) -> Vec<Warning> {
 
 impl Researched {
     /// It is `unavailable` until a registry answers.
-    pub(crate) fn new(wanted: &Wanted) -> Self {
-        let (registry, ecosystem) = labels(wanted.ecosystem);
+    pub(crate) fn new(request: &PackageRequest) -> Self {
         let record = Package {
-            id: wanted.id.clone(),
-            ecosystem,
+            id: request.id.clone(),
+            ecosystem: label(&request.ecosystem).to_owned(),
             status: Status::Unavailable,
             identity: Identity {
-                declared_names: wanted.occurrences.iter().map(|one| one.declared_name.clone()).collect(),
-                normalized_name: wanted.name.clone(),
-                registry,
+                declared_names: request.occurrences.iter().map(|one| one.declared_name.clone()).collect(),
+                normalized_name: request.name.clone(),
+                registry: request.ecosystem.name.clone(),
                 ..Identity::default()
             },
-            occurrences: wanted.occurrences.clone(),
+            occurrences: request.occurrences.clone(),
             metadata: Metadata::default(),
             latest: None,
             dist_tags: Default::default(),
@@ -105,7 +109,13 @@ impl Researched {
             source_ids: BTreeSet::new(),
             warning_codes: BTreeSet::new(),
         };
-        Self { record, sources: Vec::new(), warnings: Vec::new(), replies: Vec::new() }
+        Self {
+            ecosystem: Arc::clone(&request.ecosystem),
+            record,
+            sources: Vec::new(),
+            warnings: Vec::new(),
+            replies: Vec::new(),
+        }
     }
 
     pub(crate) fn source_id(&self, role: &str) -> String {

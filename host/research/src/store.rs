@@ -6,7 +6,8 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use codegenie_gather::{TEMPORARY_PREFIX, create_private, sha256};
+use codegenie_base::digest::sha256;
+use codegenie_base::files::{TEMPORARY_PREFIX, create_private};
 use jiff::Timestamp;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};

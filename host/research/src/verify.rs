@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 
-use codegenie_report::graph::Ecosystem;
+use codegenie_base::{Result, parallel};
 use codegenie_sdk::{Node, json, path, toml};
 use percent_encoding::utf8_percent_encode;
 use serde::{Deserialize, Serialize};
@@ -13,10 +13,11 @@ use crate::addresses::Address;
 use crate::fetch::{Body, Fetched, Fetcher, Request, Resource};
 use crate::github::{self, Quota};
 use crate::links;
-use crate::manifest::{Authority, Code, Kind, Package, SourceStatus, Trust};
+use crate::manifest::{Authority, Code, Kind, SourceStatus, Trust};
 use crate::package::Researched;
-use crate::parallel::{self, Progress};
+use crate::protocol::Protocol;
 use crate::registries::IN_PATH;
+use crate::settings::{Progress, WORKERS};
 
 /// What a repository's own manifest says.
 #[derive(Deserialize, Serialize)]
@@ -26,13 +27,13 @@ struct Claim {
 }
 
 /// Fetches each package's documentation, through the guard.
-pub(crate) fn documentation(packages: &mut [Researched], fetcher: &Fetcher, progress: Progress<'_>) {
+pub(crate) fn documentation(packages: &mut [Researched], fetcher: &Fetcher, progress: Progress<'_>) -> Result<()> {
     let without_fragment = |link: &str| Url::parse(link.split('#').next()?).ok();
     let links: BTreeSet<Url> =
         packages.iter().filter_map(|one| without_fragment(one.record.metadata.documentation_url.as_ref()?)).collect();
     let links = Vec::from_iter(links);
     progress("Documentation", 0, links.len());
-    let replies = parallel::map(&links, |url| {
+    let replies = parallel::map(&links, WORKERS, |url| {
         let request =
             Request { resource: Resource::Link, url: url.clone(), accept: "text/html", service: None, given_up: None };
         // Nothing of a page is kept but its digest.
@@ -44,7 +45,7 @@ pub(crate) fn documentation(packages: &mut [Researched], fetcher: &Fetcher, prog
                 Err(format!("has the type `{kind}`"))
             }
         })
-    });
+    })?;
     let replies: BTreeMap<Url, Fetched<bool>> = links.into_iter().zip(replies).collect();
     for package in packages {
         let source = package.sources.iter_mut().find(|source| source.supports.contains(&"documentation"));
@@ -59,25 +60,21 @@ pub(crate) fn documentation(packages: &mut [Researched], fetcher: &Fetcher, prog
         }
         let (id, mut warnings) = (source.id.clone(), crate::package::warnings(reply, "the documentation's server"));
         let is_about_store = |code| [Code::OfflineCacheMiss, Code::CacheExpired].contains(&code);
-        warnings
-            .iter_mut()
-            .filter(|one| !is_about_store(one.code))
-            .for_each(|one| one.code = Code::DocumentationNotFound);
+        for warning in warnings.iter_mut().filter(|one| !is_about_store(one.code)) {
+            warning.code = Code::DocumentationNotFound;
+        }
         package.adopt(warnings, Some(&id));
         if reply.status() == SourceStatus::NotFound {
             package.warn(Code::DocumentationNotFound, Some(&id), "the documentation is not there");
         }
     }
+    Ok(())
 }
 
-fn ecosystem(package: &Package) -> Ecosystem {
-    if package.identity.registry == "npm" { Ecosystem::Npm } else { Ecosystem::Pypi }
-}
-
-fn manifest_url(package: &Package, api: &Address) -> Option<Url> {
-    let slug = github::slug(package.metadata.repository_url.as_ref()?, api)?;
-    let folder = path::resolve(".", package.metadata.repository_directory.as_deref().unwrap_or("."))?;
-    let file = path::join(&folder, ecosystem(package).manifest_name());
+fn manifest_url(package: &Researched, api: &Address) -> Option<Url> {
+    let slug = github::slug(package.record.metadata.repository_url.as_ref()?, api)?;
+    let folder = path::resolve(".", package.record.metadata.repository_directory.as_deref().unwrap_or("."))?;
+    let file = path::join(&folder, Protocol::of(&package.ecosystem)?.manifest_name());
     let parts: Vec<String> = file.split('/').map(|part| utf8_percent_encode(part, IN_PATH).to_string()).collect();
     Some(api.at(&format!("repos/{slug}/contents/{}", parts.join("/"))))
 }
@@ -104,30 +101,28 @@ pub(crate) fn repositories(
     fetcher: &Fetcher,
     mut quota: Quota,
     progress: Progress<'_>,
-) {
-    let urls =
-        Vec::from_iter(packages.iter().filter_map(|one| manifest_url(&one.record, api)).collect::<BTreeSet<_>>());
+) -> Result<()> {
+    let urls = Vec::from_iter(packages.iter().filter_map(|one| manifest_url(one, api)).collect::<BTreeSet<_>>());
     let mut claims: Vec<Fetched<Claim>> = Vec::new();
     while claims.len() < urls.len() {
         progress("Repositories", claims.len(), urls.len());
-        let wave = parallel::map(&urls[claims.len()..urls.len().min(claims.len() + quota.wave())], |url| {
+        let wave = parallel::map(&urls[claims.len()..urls.len().min(claims.len() + quota.wave())], WORKERS, |url| {
             let (accept, given_up) = ("application/vnd.github.raw+json", quota.given_up.as_ref());
             let request = Request { resource: Resource::Link, url: url.clone(), accept, service: Some(api), given_up };
             fetcher.get(&request, |body| claim(body, url.path().ends_with(".json")))
-        });
+        })?;
         quota.learn(&wave);
         claims.extend(wave);
     }
     for package in packages {
-        let Some(reply) = manifest_url(&package.record, api).and_then(|url| claims.get(urls.binary_search(&url).ok()?))
-        else {
+        let Some(reply) = manifest_url(package, api).and_then(|url| claims.get(urls.binary_search(&url).ok()?)) else {
             continue;
         };
         let name = reply
             .body
             .as_ref()
             .and_then(|claim| claim.name.as_ref())
-            .map(|name| ecosystem(&package.record).normalised(name));
+            .map(|name| package.ecosystem.canonical(name).into_owned());
         let Some(claim) =
             reply.body.as_ref().filter(|_| name.as_ref() == Some(&package.record.identity.normalized_name))
         else {
@@ -150,4 +145,5 @@ pub(crate) fn repositories(
             }
         }
     }
+    Ok(())
 }

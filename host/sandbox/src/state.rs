@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use wasmtime::{CallHook, Engine, Store};
+use wasmtime_wasi::{WasiCtxView, WasiView};
 
 use crate::limits::{MAX_TRANSFER, Meter};
 use crate::wasi::Wasi;
@@ -24,5 +25,11 @@ impl State {
             _ => Ok(()),
         });
         store
+    }
+}
+
+impl WasiView for State {
+    fn ctx(&mut self) -> WasiCtxView<'_> {
+        self.wasi.view()
     }
 }

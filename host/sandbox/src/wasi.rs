@@ -8,9 +8,7 @@ use std::time::Duration;
 use rand::{SeedableRng, rngs::StdRng};
 use wasmtime_wasi::cli::{IsTerminal, StdoutStream};
 use wasmtime_wasi::p2::{OutputStream, Pollable, StreamResult};
-use wasmtime_wasi::{HostMonotonicClock, HostWallClock, ResourceTable, WasiCtx, WasiCtxView, WasiView};
-
-use crate::state::State;
+use wasmtime_wasi::{HostMonotonicClock, HostWallClock, ResourceTable, WasiCtx, WasiCtxView};
 
 const LOG_BYTES: usize = 16 << 10;
 
@@ -41,15 +39,13 @@ impl Wasi {
         Self { context, resources, log }
     }
 
+    pub(crate) fn view(&mut self) -> WasiCtxView<'_> {
+        WasiCtxView { ctx: &mut self.context, table: &mut self.resources }
+    }
+
     pub(crate) fn log(&self) -> String {
         String::from_utf8_lossy(self.log.0.lock().unwrap_or_else(PoisonError::into_inner).make_contiguous())
             .into_owned()
-    }
-}
-
-impl WasiView for State {
-    fn ctx(&mut self) -> WasiCtxView<'_> {
-        WasiCtxView { ctx: &mut self.wasi.context, table: &mut self.wasi.resources }
     }
 }
 

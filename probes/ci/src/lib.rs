@@ -6,19 +6,18 @@ mod providers;
 #[cfg(test)]
 mod tests;
 
+use codegenie_facts::slices::Slice;
+use codegenie_facts::slices::ci::{Action, Pipelines, Uses};
 use codegenie_probe_common::sorted;
 use codegenie_sdk::{Confidence, Host, Manifest, Probe, Report, Result};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use choice::{Chooser, Purpose};
-use pipeline::{Uses, Workflow};
+use pipeline::Workflow;
 use providers::{Parser, Reader};
 
 /// The probe.
 pub struct Ci;
-
-codegenie_sdk::export_probe!(Ci);
 
 #[derive(Deserialize)]
 struct Provider {
@@ -31,8 +30,8 @@ impl Probe for Ci {
     type Slice = Pipelines;
 
     fn manifest() -> Manifest {
-        Manifest::new("ci", env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_DESCRIPTION"))
-            .slice("ci", include_str!("../../../schema/probes/ci.schema.json"))
+        Manifest::new(Pipelines::PROBE, env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_DESCRIPTION"))
+            .slice(Pipelines::NAME, include_str!("../../../schema/probes/ci.schema.json"))
             // Local actions, includes and templates may lie anywhere.
             .reads(&["**/*.yml", "**/*.yaml", "**/Jenkinsfile*", "**/.nvmrc", "**/.node-version", "package.json"])
             .catalogs(&["ci_providers", "ci_commands", "test_frameworks"])
@@ -74,62 +73,20 @@ impl Probe for Ci {
             references_secrets: sorted(workflows.iter().flat_map(|workflow| workflow.uses.secrets.clone())),
             actions: sorted(workflows.iter().flat_map(|workflow| workflow.uses.actions.clone()))
                 .into_iter()
-                .map(Action::new)
+                .map(action)
                 .collect(),
             workflow_uses,
             node_versions: reader.node_versions.into_iter().collect(),
             workflows: {
                 workflows.sort_by(|a, b| a.path.cmp(&b.path));
-                workflows
+                workflows.into_iter().map(Workflow::publish).collect()
             },
         })
     }
 }
 
-/// The CI pipelines, and what they run.
-#[derive(Serialize, JsonSchema)]
-pub struct Pipelines {
-    /// The first of `github_actions`, `gitlab_ci`, `circleci`, `jenkins` and `azure_pipelines` that is set up.
-    provider: Option<String>,
-    /// The others, in that order.
-    additional_providers: Vec<String>,
-    /// Every provider's entry files, broken ones included.
-    workflow_files: Vec<String>,
-    /// Whether a pipeline builds a container image. A build inside a script or Makefile is not seen.
-    builds_image: bool,
-    /// The command that does so or, where there is none, the action.
-    image_build_command: Option<String>,
-    /// One command that runs unit tests, from a push or pull-request pipeline where there is one.
-    unit_test_command: Option<String>,
-    /// Likewise for smoke tests.
-    smoke_test_command: Option<String>,
-    /// Likewise for linting.
-    lint_command: Option<String>,
-    /// The names in `secrets.X` or `secrets['X']` in GitHub's expressions, those of local actions included.
-    references_secrets: Vec<String>,
-    /// The distinct remote actions and workflows, those in local actions included.
-    actions: Vec<Action>,
-    /// The secrets, actions and images of each GitHub workflow, with those of its local actions.
-    workflow_uses: Vec<Uses>,
-    /// The Node versions that pipelines set up, with a literal matrix expanded.
-    node_versions: Vec<String>,
-    /// One for each entry file that could be read.
-    workflows: Vec<Workflow>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct Action {
-    /// As written, with its `@ref`.
-    uses: String,
-    /// Whether the ref is a full commit hash.
-    pinned: bool,
-}
-
-impl Action {
-    fn new(uses: String) -> Self {
-        let is_commit = |reference: &str| {
-            matches!(reference.len(), 40 | 64) && reference.bytes().all(|byte| byte.is_ascii_hexdigit())
-        };
-        Self { pinned: uses.rsplit_once('@').is_some_and(|(_, reference)| is_commit(reference)), uses }
-    }
+fn action(uses: String) -> Action {
+    let is_commit =
+        |reference: &str| matches!(reference.len(), 40 | 64) && reference.bytes().all(|byte| byte.is_ascii_hexdigit());
+    Action { pinned: uses.rsplit_once('@').is_some_and(|(_, reference)| is_commit(reference)), uses }
 }

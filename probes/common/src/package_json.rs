@@ -11,6 +11,8 @@ pub type Table = BTreeMap<String, String>;
 #[derive(Clone, Debug, Default)]
 #[allow(missing_docs, reason = "each is npm's field of that name")]
 pub struct PackageJson {
+    /// False if the file is broken.
+    pub was_read: bool,
     pub name: Option<String>,
     pub scripts: Table,
     pub dependencies: Table,
@@ -28,7 +30,7 @@ pub struct PackageJson {
     /// The selectors of npm's `overrides` and pnpm's `pnpm.overrides`.
     pub overrides: Vec<String>,
     /// Those two and `resolutions`, each as written, by the name of its field.
-    pub forced: BTreeMap<&'static str, serde_json::Value>,
+    pub forced: BTreeMap<String, serde_json::Value>,
 }
 
 impl PackageJson {
@@ -48,6 +50,7 @@ impl PackageJson {
         let bundled = root.get("bundleDependencies").unwrap_or(&root["bundledDependencies"]);
         let workspaces = [&root["workspaces"], &root["workspaces"]["packages"]].into_iter().find(|node| node.is_list());
         Self {
+            was_read: true,
             name: string(&root["name"]),
             scripts: pairs(&root["scripts"]).collect(),
             dev_dependencies: pairs(&root["devDependencies"]).collect(),
@@ -73,7 +76,7 @@ impl PackageJson {
             ]
             .into_iter()
             .filter(|(_, node)| node.is_map())
-            .map(|(field, node)| (field, node.to_json()))
+            .map(|(field, node)| (field.to_owned(), node.to_json()))
             .collect(),
             overrides: root["overrides"]
                 .entries()

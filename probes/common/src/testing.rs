@@ -3,13 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use codegenie_facts::graph::Graph;
 use codegenie_sdk::testing::{Gathered, MemoryRepo};
-use codegenie_sdk::{Probe, yaml};
+use codegenie_sdk::{Probe, schema, yaml};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use schemars::generate::SchemaSettings;
-use schemars::transform::RecursiveTransform;
-use schemars::{JsonSchema, Schema};
+use schemars::JsonSchema;
 use serde_json::Value;
 
 fn workspace() -> PathBuf {
@@ -38,8 +37,9 @@ pub fn gather<P: Probe>(files: &[(&str, &str)]) -> Gathered {
 pub fn gather_in<P: Probe>(repo: &MemoryRepo) -> Gathered {
     let gathered = repo.gather::<P>();
     let manifest = serde_json::json!(P::manifest());
-    for (schema, value) in [(&manifest["schema"], &gathered.slice), (&manifest["raw_schema"], &gathered.raw)] {
-        if let Some(Err(error)) = schema.is_object().then(|| jsonschema::validate(schema, value)) {
+    let graph = manifest.get("graph").filter(|_| !gathered.raw.is_null()).map(|_| schema::of_input::<Graph>());
+    for (schema, value) in [(manifest.get("schema"), &gathered.slice), (graph.as_ref(), &gathered.raw)] {
+        if let Some(Err(error)) = schema.map(|schema| jsonschema::validate(schema, value)) {
             panic!("the schema is broken at {}: {error}", error.instance_path());
         }
     }
@@ -51,11 +51,13 @@ pub fn assert_schema<T: JsonSchema>(name: &str) {
     assert_schema_at::<T>(&format!("probes/{name}"));
 }
 
-/// Asserts that `schema/<name>.schema.json` is the strict schema of `T`, whose doc comments are its
-/// descriptions. With `CODEGENIE_UPDATE` set, writes it instead.
+/// Asserts that `schema/<name>.schema.json` describes what `T` serialises to. With `CODEGENIE_UPDATE` set, writes it.
 pub fn assert_schema_at<T: JsonSchema>(name: &str) {
-    let settings = SchemaSettings::draft2020_12().for_serialize().with_transform(RecursiveTransform(strict));
-    let text = format!("{:#}\n", settings.into_generator().into_root_schema_for::<T>().as_value());
+    assert_schema_file(name, &schema::of_output::<T>());
+}
+
+fn assert_schema_file(name: &str, schema: &Value) {
+    let text = format!("{schema:#}\n");
     let path = workspace().join(format!("schema/{name}.schema.json"));
     if std::env::var_os("CODEGENIE_UPDATE").is_some() {
         fs::write(&path, &text).expect("the schema folder is writable");
@@ -64,16 +66,6 @@ pub fn assert_schema_at<T: JsonSchema>(name: &str) {
         fs::read_to_string(&path).is_ok_and(|old| old == text),
         "{name}.schema.json is out of date; run `make generated`"
     );
-}
-
-fn strict(schema: &mut Schema) {
-    schema.remove("format");
-    if schema.get("properties").is_some() {
-        schema.insert("additionalProperties".to_owned(), false.into());
-    }
-    if let Some(Value::String(description)) = schema.get_mut("description") {
-        *description = description.replace('\n', " ");
-    }
 }
 
 /// Settings under which a property test tries the same inputs on every machine.
@@ -119,5 +111,18 @@ pub fn assert_any_encoding<P: Probe>(files: &[(&str, &str)], path: &str) {
     ];
     for form in forms {
         assert_eq!(gather_in::<P>(&repo(files).file(path, form)).slice, clean.slice);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use codegenie_facts::findings::Findings;
+
+    use super::*;
+
+    #[test]
+    fn the_contract_for_graphs_and_findings_is_up_to_date() {
+        assert_schema_file("graph", &schema::of_input::<Graph>());
+        assert_schema_file("findings", &schema::of_input::<Findings>());
     }
 }

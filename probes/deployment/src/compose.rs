@@ -4,7 +4,7 @@ use codegenie_probe_common::ports::PortBudget;
 use codegenie_probe_common::{sorted, variables};
 use codegenie_sdk::{Node, Report, path};
 
-use crate::workload::{COMPOSE_SERVICE, Container, Workload};
+use codegenie_facts::slices::deployment::{COMPOSE_SERVICE, Container, Workload};
 
 pub(crate) fn services(file: &str, document: &Node<'_>, budget: &mut PortBudget, report: &mut Report) -> Vec<Workload> {
     let services = document["services"].entries().filter(|(_, service)| service.is_map());

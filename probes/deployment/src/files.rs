@@ -8,9 +8,9 @@ use codegenie_probe_common::ports::PortBudget;
 use codegenie_sdk::{Confidence, Host, Node, Refusal, RefusalKind, Repo, Report, Result, caps, path, yaml};
 use memchr::memmem;
 
-use crate::helm::Chart;
-use crate::workload::Workload;
 use crate::{compose, kubernetes};
+use codegenie_facts::slices::deployment::Chart;
+use codegenie_facts::slices::deployment::Workload;
 
 /// Large, and never a deployment. Not reading them also keeps this probe cached across an upgrade.
 const LOCKFILES: [&str; 1] = ["pnpm-lock.yaml"];

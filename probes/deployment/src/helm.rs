@@ -2,42 +2,10 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use codegenie_facts::slices::deployment::{Chart, Environment, ImageReference};
 use codegenie_sdk::{Node, path, yaml};
-use schemars::JsonSchema;
-use serde::Serialize;
 
 use crate::files::Files;
-
-#[derive(Serialize, JsonSchema)]
-pub(crate) struct Chart {
-    /// Its folder.
-    pub(crate) path: String,
-    /// Its name.
-    name: Option<String>,
-    /// Its version, as written.
-    version: Option<String>,
-    /// The shallowest image in its `values.yaml`.
-    pub(crate) image_reference: Option<ImageReference>,
-    /// One for each `values-<name>.yaml` or `values.<name>.yaml` in the chart or, where the chart
-    /// is alone in its parent folder, beside it.
-    pub(crate) environments: Vec<Environment>,
-}
-
-#[derive(Clone, Serialize, JsonSchema)]
-pub(crate) struct Environment {
-    /// From the file's name.
-    name: String,
-    /// The image once that file is laid over `values.yaml`.
-    image_reference: Option<ImageReference>,
-}
-
-#[derive(Clone, Serialize, JsonSchema)]
-pub(crate) struct ImageReference {
-    /// The key that names it, such as `image.repository`.
-    path: String,
-    /// `registry/repository:tag`. The tag is as written, and an empty one is the chart's `appVersion`.
-    value: String,
-}
 
 pub(crate) fn charts(files: &mut Files<'_>) -> Vec<Chart> {
     let manifests = files.paths.iter().filter(|file| path::file_name(file) == "Chart.yaml");

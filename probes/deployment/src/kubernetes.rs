@@ -3,7 +3,7 @@
 use codegenie_probe_common::sorted;
 use codegenie_sdk::Node;
 
-use crate::workload::{Container, SecurityContext, Workload};
+use codegenie_facts::slices::deployment::{Container, SecurityContext, Workload};
 
 /// The way from a workload to its pod's `spec`.
 fn pod_path(kind: &str) -> Option<&'static [&'static str]> {

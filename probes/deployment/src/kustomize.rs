@@ -2,10 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use codegenie_facts::slices::deployment::Kustomization;
 use codegenie_probe_common::sorted;
 use codegenie_sdk::{Confidence, Node, caps, path, yaml};
-use schemars::JsonSchema;
-use serde::Serialize;
 
 use crate::files::Files;
 use crate::kubernetes;
@@ -14,18 +13,6 @@ const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kusto
 const MAX_DEPTH: usize = 32;
 /// Folders visited for one kustomization. Bases that each name the next twice would never end.
 const MAX_VISITS: usize = 2000;
-
-#[derive(Serialize, JsonSchema)]
-pub(crate) struct Kustomization {
-    /// Its folder.
-    path: String,
-    /// The paths in the repository of its `resources` and `bases`.
-    resources: Vec<String>,
-    /// The folders of its `components`, in the order in which they apply.
-    components: Vec<String>,
-    /// The images of its own, its bases' and its components' workloads, after every `images:` override.
-    images: Vec<String>,
-}
 
 #[derive(Default)]
 pub(crate) struct Kustomizations {

@@ -8,30 +8,25 @@ mod kustomize;
 mod markers;
 #[cfg(test)]
 mod tests;
-mod workload;
 
+use codegenie_facts::slices::Slice;
+use codegenie_facts::slices::deployment::{Deployments, Kind, Workload};
 use codegenie_probe_common::fixtures::{self, Fixtures};
 use codegenie_probe_common::sorted;
 use codegenie_sdk::{Confidence, Host, Manifest, Probe, Report, Result};
-use schemars::JsonSchema;
-use serde::Serialize;
 
 use files::Files;
-use helm::{Chart, Environment, ImageReference};
-use kustomize::{Kustomization, Kustomizations};
-use workload::{SecurityContext, Workload};
+use kustomize::Kustomizations;
 
 /// The probe.
 pub struct Deployment;
-
-codegenie_sdk::export_probe!(Deployment);
 
 impl Probe for Deployment {
     type Slice = Deployments;
 
     fn manifest() -> Manifest {
-        Manifest::new("deployment", env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_DESCRIPTION"))
-            .slice("deployment", include_str!("../../../schema/probes/deployment.schema.json"))
+        Manifest::new(Deployments::PROBE, env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_DESCRIPTION"))
+            .slice(Deployments::NAME, include_str!("../../../schema/probes/deployment.schema.json"))
             // JSON is read only where a kustomization names it.
             .reads(&[
                 "**/*.yaml",
@@ -92,51 +87,4 @@ impl Probe for Deployment {
             workloads,
         })
     }
-}
-
-/// How the repository is deployed, from files in any folder but a fixture's.
-#[derive(Serialize, JsonSchema)]
-pub struct Deployments {
-    /// The first of `types`, or `none`.
-    #[serde(rename = "type")]
-    kind: Kind,
-    /// Those present, in this order. `raw` is a Kubernetes workload that no kustomization uses.
-    types: Vec<Kind>,
-    /// The folder of the shallowest chart.
-    chart_path: Option<String>,
-    /// That chart's image.
-    image_reference: Option<ImageReference>,
-    /// That chart's environments.
-    environments: Vec<Environment>,
-    /// Every Helm chart.
-    charts: Vec<Chart>,
-    /// Every kustomization, components included.
-    kustomizations: Vec<Kustomization>,
-    /// Every Kubernetes workload outside a chart's `templates/`, and every compose service. Each file is read alone.
-    workloads: Vec<Workload>,
-    /// The ports of all their containers.
-    exposed_ports: Vec<u16>,
-    /// The names of the variables that they set or pass on.
-    required_env_vars: Vec<String>,
-    /// Of the first workload that has one: its pod's, else its first container's.
-    security_context: Option<SecurityContext>,
-    /// Names from the `platforms` catalog, by marker file.
-    platforms: Vec<String>,
-    /// The names in `.env.example`, `.env.sample` and `.env.template`.
-    sample_env_vars: Vec<String>,
-    /// Paths only: they are not read.
-    terraform_files: Vec<String>,
-    /// Whether a kustomization names a path outside the repository.
-    kustomization_resource_path_outside_repo: bool,
-}
-
-#[derive(Clone, Copy, Serialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum Kind {
-    Helm,
-    Kustomize,
-    Raw,
-    Compose,
-    Terraform,
-    None,
 }

@@ -6,18 +6,15 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
+use codegenie_facts::slices::Slice;
+use codegenie_facts::slices::dockerfile::{Dockerfiles, File};
 use codegenie_probe_common::fixtures::{self, Fixtures};
 use codegenie_probe_common::ports::PortBudget;
 use codegenie_sdk::{Host, Manifest, Probe, Report, Result, caps, path};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use stages::{Image, Stage};
+use serde::Deserialize;
 
 /// The probe.
 pub struct Dockerfile;
-
-codegenie_sdk::export_probe!(Dockerfile);
 
 /// `Dockerfile`, `Dockerfile.*`, `*.Dockerfile` and `Containerfile`, in any letter case.
 const NAMES: &[&str] = &[
@@ -31,8 +28,8 @@ impl Probe for Dockerfile {
     type Slice = Dockerfiles;
 
     fn manifest() -> Manifest {
-        Manifest::new("dockerfile", env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_DESCRIPTION"))
-            .slice("dockerfiles", include_str!("../../../schema/probes/dockerfile.schema.json"))
+        Manifest::new(Dockerfiles::PROBE, env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_DESCRIPTION"))
+            .slice(Dockerfiles::NAME, include_str!("../../../schema/probes/dockerfile.schema.json"))
             .applies_when(NAMES)
             .reads(NAMES)
             .catalogs(&["languages", fixtures::CATALOG])
@@ -43,7 +40,8 @@ impl Probe for Dockerfile {
         struct Language {
             extensions: Vec<String>,
         }
-        let (fixtures, languages) = (Fixtures::load(host)?, host.catalog_entries::<Language>("languages")?);
+        let fixtures = Fixtures::load(host)?;
+        let languages = host.catalog_entries::<Language>("languages")?;
         // `dockerfile.py` is most likely Python, and `Dockerfile.go` most likely builds Go. Only parsing tells.
         let may_be_other = |file: &str| {
             let extension = path::file_name(file).rsplit('.').next().unwrap_or_default();
@@ -64,21 +62,4 @@ impl Probe for Dockerfile {
         });
         Ok(Dockerfiles { files: files.collect() })
     }
-}
-
-/// The images that the repository builds.
-#[derive(Serialize, JsonSchema)]
-pub struct Dockerfiles {
-    /// Each `Dockerfile`, `Dockerfile.*`, `*.Dockerfile` and `Containerfile`, in any letter case, that has a `FROM`.
-    files: Vec<File>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct File {
-    /// Its path.
-    path: String,
-    /// Its stages, in order. The fields after this describe the last, with what it inherits from earlier ones.
-    stages: Vec<Stage>,
-    #[serde(flatten)]
-    image: Image,
 }

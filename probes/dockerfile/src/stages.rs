@@ -1,64 +1,29 @@
 //! Follows a Dockerfile's instructions as a build with no `--build-arg` would.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+use codegenie_facts::slices::dockerfile::{Command, Image, Stage};
 use codegenie_probe_common::ports::PortBudget;
 use codegenie_probe_common::variables;
 use codegenie_sdk::text::Lines;
 use codegenie_sdk::{Confidence, Report};
 use parse_dockerfile::{FromInstruction, HealthcheckArguments, Instruction};
-use schemars::JsonSchema;
-use serde::Serialize;
 
 /// Each stage copies the one that it builds on.
 const MAX_STAGES: usize = 500;
 
-#[derive(Serialize, JsonSchema)]
-pub(crate) struct Stage {
-    /// What follows `AS`.
-    name: Option<String>,
-    /// The image or stage that it starts from, with `ARG` defaults filled in.
-    from: String,
-}
-
-#[derive(Clone, Default, Serialize, JsonSchema)]
-pub(crate) struct Image {
-    /// The outside image under the last stage. What that image sets is not known.
-    base_image: String,
-    /// From `USER`.
-    user: Option<String>,
-    /// From `EXPOSE`, without the protocol.
-    exposed_ports: BTreeSet<u16>,
-    /// From `ENTRYPOINT`: a list in exec form, a string in shell form.
-    entrypoint: Option<Command>,
-    /// From `CMD`, likewise.
-    cmd: Option<Command>,
-    /// The command of `HEALTHCHECK`, likewise; null for `NONE`.
-    healthcheck: Option<Command>,
-}
-
-#[derive(Clone, Serialize, JsonSchema)]
-#[serde(untagged)]
-enum Command {
-    Exec(Vec<String>),
-    Shell(String),
-}
-
-impl Command {
-    fn new(parsed: &parse_dockerfile::Command<'_>) -> Option<Self> {
-        match parsed {
-            parse_dockerfile::Command::Exec(words) => {
-                Some(Self::Exec(words.value.iter().map(|word| word.value.to_string()).collect()))
-            }
-            parse_dockerfile::Command::Shell(script) => {
-                let lines =
-                    script.value.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
-                Some(Self::Shell(
-                    lines.map(|line| line.trim_end_matches(['\\', ' ', '\t'])).collect::<Vec<_>>().join(" "),
-                ))
-            }
-            _ => None,
+fn command(parsed: &parse_dockerfile::Command<'_>) -> Option<Command> {
+    match parsed {
+        parse_dockerfile::Command::Exec(words) => {
+            Some(Command::Exec(words.value.iter().map(|word| word.value.to_string()).collect()))
         }
+        parse_dockerfile::Command::Shell(script) => {
+            let lines = script.value.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+            Some(Command::Shell(
+                lines.map(|line| line.trim_end_matches(['\\', ' ', '\t'])).collect::<Vec<_>>().join(" "),
+            ))
+        }
+        _ => None,
     }
 }
 
@@ -181,15 +146,15 @@ fn configure(state: &mut State, instruction: &Instruction<'_>) {
     match instruction {
         Instruction::Env(env) => state.set_environment(&env.arguments.value),
         Instruction::User(user) => state.image.user = Some(words(&state.expand(&user.arguments.value)).join(" ")),
-        Instruction::Cmd(cmd) => (state.image.cmd, state.sets_cmd) = (Command::new(&cmd.arguments), true),
+        Instruction::Cmd(cmd) => (state.image.cmd, state.sets_cmd) = (command(&cmd.arguments), true),
         Instruction::Entrypoint(entrypoint) => {
-            state.image.entrypoint = Command::new(&entrypoint.arguments);
+            state.image.entrypoint = command(&entrypoint.arguments);
             // Docker drops an inherited `CMD`, which was meant for the old entry point.
             state.image.cmd.take_if(|_| !state.sets_cmd);
         }
         Instruction::Healthcheck(check) => {
             state.image.healthcheck = match &check.arguments {
-                HealthcheckArguments::Cmd { arguments, .. } => Command::new(arguments),
+                HealthcheckArguments::Cmd { arguments, .. } => command(arguments),
                 _ => None,
             };
         }

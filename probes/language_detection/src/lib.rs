@@ -5,23 +5,22 @@ mod tests;
 
 use std::collections::BTreeMap;
 
+use codegenie_facts::slices::Slice;
+use codegenie_facts::slices::language_detection::{LanguageStack, Monorepo, MonorepoTool};
 use codegenie_probe_common::projects::{self, Project};
 use codegenie_probe_common::{fixtures, sorted};
 use codegenie_sdk::{Host, Manifest, Probe, Report, Result, path};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 /// The probe.
 pub struct LanguageDetection;
-
-codegenie_sdk::export_probe!(LanguageDetection);
 
 impl Probe for LanguageDetection {
     type Slice = LanguageStack;
 
     fn manifest() -> Manifest {
-        Manifest::new("language_detection", env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_DESCRIPTION"))
-            .slice("language_stack", include_str!("../../../schema/probes/language_detection.schema.json"))
+        Manifest::new(LanguageStack::PROBE, env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_DESCRIPTION"))
+            .slice(LanguageStack::NAME, include_str!("../../../schema/probes/language_detection.schema.json"))
             .reads(&["**/package.json", "**/pnpm-workspace.yaml", "**/lerna.json"])
             .catalogs(&["languages", "frameworks", fixtures::CATALOG])
     }
@@ -36,39 +35,6 @@ impl Probe for LanguageDetection {
             monorepo: projects.first().map_or(Ok(None), |primary| monorepo(host, primary))?,
         })
     }
-}
-
-/// The languages and frameworks in use, and the layout of the workspace.
-#[derive(Serialize, JsonSchema)]
-pub struct LanguageStack {
-    /// The number of files in each language of the `languages` catalog, fixtures included.
-    counts: BTreeMap<String, usize>,
-    /// The programming language with most files; never markup, data or prose.
-    primary: Option<String>,
-    /// The frameworks of the `frameworks` catalog that any project or member depends on.
-    framework_hints: Vec<String>,
-    /// The workspace of the primary project.
-    monorepo: Option<Monorepo>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct Monorepo {
-    /// The first of these that has a marker.
-    tool: MonorepoTool,
-    /// The files that show a workspace. A `pnpm-workspace.yaml` with only settings is none.
-    markers: Vec<String>,
-    /// The members' folders.
-    members: Vec<String>,
-}
-
-#[derive(Clone, Copy, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-enum MonorepoTool {
-    Turbo,
-    Nx,
-    Lerna,
-    PnpmWorkspaces,
-    Workspaces,
 }
 
 fn languages(host: &impl Host) -> Result<(BTreeMap<String, usize>, Option<String>)> {

@@ -7,29 +7,26 @@ mod node_version;
 mod tests;
 mod tsconfig;
 
-use codegenie_probe_common::package_json::Table;
+use codegenie_facts::slices::Slice;
+use codegenie_facts::slices::node_build_system::{Build, BuildSystem};
 use codegenie_probe_common::projects::{self, Project};
 use codegenie_probe_common::{fixtures, sorted};
 use codegenie_sdk::{Host, Manifest, Probe, Report, Result};
-use schemars::JsonSchema;
-use serde::Serialize;
 
 use bundler::Bundlers;
-use manager::{Manager, Managers};
+use manager::Managers;
 use node_version::{LocalNode, Pins};
-use tsconfig::{TsConfigs, TypeScript};
+use tsconfig::TsConfigs;
 
 /// The probe.
 pub struct NodeBuildSystem;
-
-codegenie_sdk::export_probe!(NodeBuildSystem);
 
 impl Probe for NodeBuildSystem {
     type Slice = BuildSystem;
 
     fn manifest() -> Manifest {
-        Manifest::new("node_build_system", env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_DESCRIPTION"))
-            .slice("build_system", include_str!("../../../schema/probes/node_build_system.schema.json"))
+        Manifest::new(BuildSystem::PROBE, env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_DESCRIPTION"))
+            .slice(BuildSystem::NAME, include_str!("../../../schema/probes/node_build_system.schema.json"))
             .applies_when(projects::APPLIES_WHEN)
             // A tsconfig may extend a JSON file of any name.
             .reads(&[
@@ -49,7 +46,9 @@ impl Probe for NodeBuildSystem {
 
     fn gather(host: &impl Host, report: &mut Report) -> Result<BuildSystem> {
         let projects = projects::find(host, report)?;
-        let (managers, pins, bundlers) = (Managers::list(host)?, Pins::list(host)?, Bundlers::list(host)?);
+        let managers = Managers::list(host)?;
+        let pins = Pins::list(host)?;
+        let bundlers = Bundlers::list(host)?;
         let mut tsconfigs = TsConfigs::default();
         let node = LocalNode::ask(host, report);
 
@@ -58,11 +57,11 @@ impl Probe for NodeBuildSystem {
             Build {
                 path: Some(project.folder.clone()),
                 package_manager: manager,
-                package_manager_version: manager.and_then(|manager| manager.declared_version(project)),
+                package_manager_version: manager.and_then(|manager| manager::declared_version(manager, project)),
                 additional_lockfiles: sorted(
                     project.lockfiles.iter().skip(1).map(|lost| project.file(lost.file_name())),
                 ),
-                install_command: manager.map(|manager| manager.install_command(project)),
+                install_command: manager.map(|manager| manager::install_command(manager, project)),
                 node_version_constraint: project.manifest.engines.get("node").cloned(),
                 node_version_pinned: pins.of(host, report, project),
                 node_version_resolved_locally: node.as_ref().map(LocalNode::to_string),
@@ -79,45 +78,4 @@ impl Probe for NodeBuildSystem {
         }
         Ok(system)
     }
-}
-
-/// How each Node project is installed and built. The top-level fields describe the primary project.
-#[derive(Serialize, JsonSchema)]
-pub struct BuildSystem {
-    #[serde(flatten)]
-    primary: Build,
-    /// The other projects, never members, in the same shape.
-    other_projects: Vec<Build>,
-}
-
-#[derive(Default, Serialize, JsonSchema)]
-struct Build {
-    /// The project's folder; null if the repository has none.
-    path: Option<String>,
-    /// By lockfile, in the order `bun.lock`, `bun.lockb`, `pnpm-lock.yaml`, `yarn.lock`,
-    /// `npm-shrinkwrap.json`, `package-lock.json`; with none, by `packageManager`. Yarn's kind comes
-    /// from the lockfile's content, then `packageManager`, then `.yarnrc.yml`, `.yarn/` or `.pnp.cjs`.
-    package_manager: Option<Manager>,
-    /// From `packageManager`, without its hash, if that names the same manager.
-    package_manager_version: Option<String>,
-    /// The lockfiles that lost.
-    additional_lockfiles: Vec<String>,
-    /// The install that keeps to the lockfile, such as `npm ci`; a plain one where there is no lockfile.
-    install_command: Option<&'static str>,
-    /// `engines.node`.
-    node_version_constraint: Option<String>,
-    /// As written in the first of `.nvmrc`, `.node-version`, `.tool-versions`, `volta.node` and
-    /// `mise.toml`, in the project's folder or else the nearest one above it.
-    node_version_pinned: Option<String>,
-    /// What `node --version` printed on the scanning machine; null under `--no-exec`.
-    node_version_resolved_locally: Option<String>,
-    /// `scripts`, as written.
-    commands: Table,
-    /// A name from the `bundlers` catalog: the one that the `build` script runs, else one with a
-    /// configuration file, else, if there is no `build` script, one among the dependencies.
-    bundler: Option<String>,
-    /// From the project's `tsconfig.json`.
-    typescript: Option<TypeScript>,
-    /// `files` of package.json, in its order.
-    output_artifacts: Vec<String>,
 }

@@ -1,36 +1,23 @@
 //! Decides which package manager a project uses.
 
+use codegenie_facts::slices::node_build_system::Manager;
 use codegenie_probe_common::projects::{Lockfile, Project, is_berry_lockfile};
 use codegenie_sdk::{Confidence, Repo, Report, Result, caps, path};
-use schemars::JsonSchema;
-use serde::Serialize;
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Manager {
-    Bun,
-    Pnpm,
-    YarnClassic,
-    YarnBerry,
-    Npm,
+pub(crate) fn declared_version(manager: Manager, project: &Project) -> Option<String> {
+    let (_, version) = declared(project).filter(|(declared, _)| *declared == manager)?;
+    Some(version.to_owned()).filter(|version| !version.is_empty())
 }
 
-impl Manager {
-    pub(crate) fn declared_version(self, project: &Project) -> Option<String> {
-        let (_, version) = declared(project).filter(|(declared, _)| *declared == self)?;
-        Some(version.to_owned()).filter(|version| !version.is_empty())
-    }
-
-    pub(crate) fn install_command(self, project: &Project) -> &'static str {
-        let (locked, plain) = match self {
-            Self::Bun => ("bun install --frozen-lockfile", "bun install"),
-            Self::Pnpm => ("pnpm install --frozen-lockfile", "pnpm install"),
-            Self::YarnClassic => ("yarn install --frozen-lockfile", "yarn install"),
-            Self::YarnBerry => ("yarn install --immutable", "yarn install"),
-            Self::Npm => ("npm ci", "npm install"),
-        };
-        if project.lockfiles.is_empty() { plain } else { locked }
-    }
+pub(crate) fn install_command(manager: Manager, project: &Project) -> String {
+    let (locked, plain) = match manager {
+        Manager::Bun => ("bun install --frozen-lockfile", "bun install"),
+        Manager::Pnpm => ("pnpm install --frozen-lockfile", "pnpm install"),
+        Manager::YarnClassic => ("yarn install --frozen-lockfile", "yarn install"),
+        Manager::YarnBerry => ("yarn install --immutable", "yarn install"),
+        Manager::Npm => ("npm ci", "npm install"),
+    };
+    if project.lockfiles.is_empty() { plain } else { locked }.to_owned()
 }
 
 /// What `packageManager` names, and its version.

@@ -2,25 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use codegenie_facts::slices::node_build_system::TypeScript;
 use codegenie_probe_common::optional;
 use codegenie_probe_common::projects::Project;
 use codegenie_sdk::{Confidence, Node, Refusal, RefusalKind, Repo, Report, caps, jsonc, path};
-use schemars::JsonSchema;
-use serde::Serialize;
 use serde_json::{Map, Value};
 
 /// tsc has no limit. This one only keeps a hostile chain off the stack.
 const MAX_CHAIN: usize = 32;
-
-#[derive(Serialize, JsonSchema)]
-pub(crate) struct TypeScript {
-    /// The path of the `tsconfig.json`.
-    compiler_options_path: String,
-    /// Its `compilerOptions`, laid over those of the files that it extends. Values are as written.
-    resolved_compiler_options: Map<String, Value>,
-    /// The paths of the projects that it references, in its order.
-    references: Vec<String>,
-}
 
 #[derive(Clone, Default)]
 struct Resolved {

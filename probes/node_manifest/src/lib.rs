@@ -1,37 +1,33 @@
 //! Finds what a Node project depends on: the summary in the slice, the whole graph in the raw artifact.
 
+mod lock;
 mod lockfile;
 mod native;
+mod reference;
 mod staleness;
 #[cfg(test)]
 mod tests;
 mod workspace;
 
-use std::collections::BTreeMap;
-
-use codegenie_probe_common::graph::{Graphs, ProjectGraph};
-use codegenie_probe_common::package_json::Table;
+use codegenie_facts::slices::Slice;
+use codegenie_facts::slices::node_manifest::{DependencyCounts, LockfileSummary, Manifests, ProjectManifest};
 use codegenie_probe_common::projects::{self, Project};
 use codegenie_probe_common::{fixtures, sorted};
 use codegenie_sdk::{Host, Manifest, Probe, Repo, Report, Result};
-use schemars::JsonSchema;
-use serde::Serialize;
 
-use native::{NativeCatalog, NativeModules};
+use native::NativeCatalog;
 use workspace::Workspace;
 
 /// The probe.
 pub struct NodeManifest;
 
-codegenie_sdk::export_probe!(NodeManifest);
-
 impl Probe for NodeManifest {
     type Slice = Manifests;
 
     fn manifest() -> Manifest {
-        Manifest::new("node_manifest", env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_DESCRIPTION"))
-            .slice("manifests", include_str!("../../../schema/probes/node_manifest.schema.json"))
-            .raw_schema(include_str!("../../../schema/probes/node_manifest.raw.schema.json"))
+        Manifest::new(Manifests::PROBE, env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_DESCRIPTION"))
+            .slice(Manifests::NAME, include_str!("../../../schema/probes/node_manifest.schema.json"))
+            .graph("npm")
             .applies_when(projects::APPLIES_WHEN)
             .reads(&[
                 "**/package.json",
@@ -50,72 +46,15 @@ impl Probe for NodeManifest {
     fn gather(host: &impl Host, report: &mut Report) -> Result<Manifests> {
         let native = NativeCatalog::load(host)?;
         let projects = projects::find(host, report)?;
-        let (entries, graphs): (Vec<_>, _) =
-            projects.iter().map(|project| describe(host, report, &native, project)).unzip();
-        report.attach_raw(&Graphs { projects: graphs })?;
-        let mut entries = entries.into_iter();
+        // Even with no project, there is a graph.
+        report.graph();
+        let mut entries = projects.iter().map(|project| describe(host, report, &native, project));
         Ok(Manifests { primary: entries.next(), others: entries.collect(), catalog_version: native.version })
     }
 }
 
-/// What each Node project depends on.
-#[derive(Serialize, JsonSchema)]
-pub struct Manifests {
-    /// The primary project.
-    primary: Option<ProjectManifest>,
-    /// The other projects, never members, in the same shape.
-    others: Vec<ProjectManifest>,
-    /// The version of the `native_modules` catalog.
-    catalog_version: u32,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct ProjectManifest {
-    /// The path of the package.json.
-    path: String,
-    /// Counts in that package.json, without its members'.
-    direct_dependencies: DependencyCounts,
-    /// `engines`; empty if that is a list.
-    declared_engines: Table,
-    /// The number of `optionalDependencies`.
-    optional_dependencies: usize,
-    /// `bundleDependencies` in either spelling; `true` gives every runtime dependency.
-    bundled_dependencies: Vec<String>,
-    /// Those of `overrides`, `pnpm.overrides` (as `pnpm`) and `resolutions` that it has, each as written.
-    overrides: BTreeMap<&'static str, serde_json::Value>,
-    /// The lockfile that won.
-    lockfile: Option<LockfileSummary>,
-    /// The locked packages that hold native code.
-    native_modules: NativeModules,
-    /// The `name@version` of each package that the lockfile marks as running an install script; null
-    /// where the format doesn't record that (npm 1, pnpm 9, Yarn, bun).
-    install_scripts: Option<Vec<String>>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct DependencyCounts {
-    /// The number of `dependencies`.
-    runtime: usize,
-    /// The number of `devDependencies`.
-    dev: usize,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct LockfileSummary {
-    /// The file's name.
-    name: &'static str,
-    /// The version of its format, such as `3` or `9.0`; `1` for Yarn classic.
-    version: Option<String>,
-    /// The number of packages in the graph; null if the file was not read.
-    package_count: Option<usize>,
-}
-
-fn describe(
-    repo: &impl Repo,
-    report: &mut Report,
-    native: &NativeCatalog,
-    project: &Project,
-) -> (ProjectManifest, ProjectGraph) {
+/// Adds the project to the graph, and gives its entry in the slice.
+fn describe(repo: &impl Repo, report: &mut Report, native: &NativeCatalog, project: &Project) -> ProjectManifest {
     let members = project.member_manifests(repo, report);
     let workspace = Workspace::new(project, &members);
     let name = project.lockfiles.first().map(|kind| kind.file_name());
@@ -127,10 +66,11 @@ fn describe(
     if let Some(name) = name.filter(|_| was_read) {
         staleness::check(report, &project.file(name), &workspace, &lock, &declared);
     }
-    let graph = lock.graph.publish(&project.folder, name, workspace.importers().zip(declared).collect());
+    let mut graph = lock.graph.publish(&project.folder, name, workspace.importers().zip(declared).collect());
+    graph.files = Some(workspace.manifests_read().chain(name.filter(|_| was_read).map(str::to_owned)).collect());
 
     let manifest = &project.manifest;
-    let with_scripts = graph.packages.iter().filter(|package| package.install_script);
+    let with_scripts = graph.packages.iter().filter(|package| package.install_script == Some(true));
     let entry = ProjectManifest {
         path: project.file("package.json"),
         direct_dependencies: DependencyCounts {
@@ -142,14 +82,14 @@ fn describe(
         bundled_dependencies: manifest.bundled_dependencies.clone(),
         overrides: manifest.forced.clone(),
         lockfile: name.map(|name| LockfileSummary {
-            name,
+            name: name.to_owned(),
             version: lock.version,
             package_count: was_read.then_some(graph.packages.len()),
         }),
         native_modules: native.find(report, &graph),
-        install_scripts: lock
-            .records_install_scripts
-            .then(|| sorted(with_scripts.map(|package| format!("{}@{}", package.name, package.version)))),
+        install_scripts: lock.records_install_scripts.then(|| sorted(with_scripts.map(|package| package.id()))),
     };
-    (entry, graph)
+    entry.annotate(&mut graph);
+    report.add_project(graph);
+    entry
 }

@@ -2,58 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use codegenie_probe_common::graph::{Package, ProjectGraph};
+use codegenie_facts::graph::{Package, Project};
+use codegenie_facts::slices::node_manifest::{NativeModule, NativeModules, Needs, Suspect};
 use codegenie_probe_common::sorted;
 use codegenie_sdk::{Context, Report, Result, path};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use crate::lockfile::reference;
-
-#[derive(Serialize, JsonSchema)]
-pub(crate) struct NativeModules {
-    /// Whether either list has an entry.
-    detected: bool,
-    /// Every locked version of a package in the `native_modules` catalog, direct or not.
-    packages: Vec<NativeModule>,
-    /// Packages outside the catalog that depend on a tool for building or loading native code.
-    suspected: Vec<Suspect>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct NativeModule {
-    /// The package.
-    name: String,
-    /// Its locked version.
-    version: String,
-    #[serde(flatten)]
-    needs: Needs,
-    /// Whether only development needs it.
-    dev: bool,
-}
-
-#[derive(Clone, Deserialize, Serialize, JsonSchema)]
-struct Needs {
-    /// Whether installing compiles it, at least where no prebuilt binary fits. The catalog
-    /// describes recent versions.
-    requires_node_gyp: bool,
-    /// Debian packages of the libraries that it needs, to be built or to run.
-    system_deps_required: Vec<String>,
-    /// Where its binary lands, from the package's folder.
-    binary_artifacts_glob: Vec<String>,
-    /// The version of its catalog entry.
-    catalog_entry_version: u32,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct Suspect {
-    /// The package.
-    name: String,
-    /// Its locked version.
-    version: String,
-    /// The tools of the `native_build_tools` catalog that it depends on.
-    evidence: Vec<String>,
-}
+use crate::reference;
 
 pub(crate) struct NativeCatalog {
     pub(crate) version: u32,
@@ -94,10 +49,15 @@ impl NativeCatalog {
         })
     }
 
-    pub(crate) fn find(&self, report: &mut Report, graph: &ProjectGraph) -> NativeModules {
+    pub(crate) fn find(&self, report: &mut Report, graph: &Project) -> NativeModules {
         let known = graph.packages.iter().filter_map(|package| {
             let needs = self.modules.get(&package.name)?.clone();
-            Some(NativeModule { name: package.name.clone(), version: package.version.clone(), needs, dev: package.dev })
+            Some(NativeModule {
+                name: package.name.clone(),
+                version: package.version.clone(),
+                needs,
+                dev: package.dev == Some(true),
+            })
         });
         let packages: Vec<_> = known.collect();
         let suspected: Vec<_> = graph.packages.iter().filter_map(|package| self.suspect(package)).collect();
@@ -108,7 +68,7 @@ impl NativeCatalog {
     }
 
     fn suspect(&self, package: &Package) -> Option<Suspect> {
-        let names = package.dependencies.iter().map(|id| reference::split(id).0);
+        let names = package.known_dependencies().iter().map(|id| reference::split(id).0);
         let evidence = sorted(
             names
                 .filter(|&name| self.tools.get(name).is_some_and(|except| !except.contains(&package.name)))
@@ -121,7 +81,7 @@ impl NativeCatalog {
     }
 
     /// Without this, `detected: false` would pass for "none".
-    fn warn_of_unlocked(&self, report: &mut Report, graph: &ProjectGraph) {
+    fn warn_of_unlocked(&self, report: &mut Report, graph: &Project) {
         for importer in &graph.importers {
             let names = importer.dependencies.iter().map(|dependency| dependency.name.as_str());
             let native = sorted(names.filter(|&name| self.modules.contains_key(name)));

@@ -1,10 +1,11 @@
 //! Notices a lockfile that no longer gives what a `package.json` asks for.
 
-use codegenie_probe_common::graph::{Declared, DependencyType, Source};
+use codegenie_facts::graph::{DependencyType, Source};
+use codegenie_probe_common::entries::Declared;
 use codegenie_sdk::{Confidence, Report, path};
 use nodejs_semver::{Range, Version};
 
-use crate::lockfile::Lock;
+use crate::lock::Lock;
 use crate::workspace::Workspace;
 
 const NAMES_SHOWN: usize = 5;

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use codegenie_probe_common::graph::{Declared, DependencyType, EntryId, Importer, Target};
+use codegenie_facts::graph::{DependencyType, Importer};
+use codegenie_probe_common::entries::{Declared, EntryId, Target};
 use codegenie_probe_common::package_json::PackageJson;
 use codegenie_probe_common::projects::Project;
 use codegenie_sdk::path;
 
-use crate::lockfile::{Lock, reference};
+use crate::lock::Lock;
+use crate::reference;
 
 /// The project or a member.
 pub(crate) struct Member<'a> {
@@ -55,7 +57,7 @@ impl<'a> Workspace<'a> {
     pub(crate) fn new(project: &'a Project, manifests: &'a [PackageJson]) -> Self {
         let all = [(&project.folder, &project.manifest)].into_iter().chain(project.members.iter().zip(manifests));
         let members: Vec<_> = all
-            .map(|(folder, manifest)| Member { folder, relative: relative(&project.folder, folder), manifest })
+            .map(|(folder, manifest)| Member { folder, relative: path::relative(&project.folder, folder), manifest })
             .collect();
         let folders_by_name =
             members.iter().filter_map(|member| Some((member.manifest.name.as_deref()?, member.folder))).collect();
@@ -104,6 +106,7 @@ impl<'a> Workspace<'a> {
                 kind,
                 runtime: !dev,
                 entries: entry.into_iter().collect(),
+                file: None,
             }
         };
         let of_member = |member: &Member<'a>| {
@@ -129,21 +132,17 @@ impl<'a> Workspace<'a> {
 
     /// The members in their public form, for the graph to fill in their dependencies.
     pub(crate) fn importers(&self) -> impl Iterator<Item = Importer> {
-        self.members.iter().map(|member| Importer {
-            path: member.folder.to_owned(),
-            name: member.manifest.name.clone(),
-            scripts: member.manifest.scripts.clone(),
-            dependencies: Vec::new(),
+        self.members.iter().map(|member| {
+            let mut importer = Importer::new(member.folder);
+            importer.name.clone_from(&member.manifest.name);
+            importer.scripts.clone_from(&member.manifest.scripts);
+            importer
         })
     }
-}
 
-/// The way from one folder to another, which may lie beside it.
-fn relative(from: &str, to: &str) -> String {
-    let (ups, rest) = path::ancestors(from)
-        .enumerate()
-        .find_map(|(ups, above)| Some((ups, path::below(above, to)?)))
-        .unwrap_or((0, to));
-    let way = "../".repeat(ups) + rest;
-    way.strip_suffix("/.").unwrap_or(&way).to_owned()
+    /// Each `package.json` that is not broken, from the project's folder.
+    pub(crate) fn manifests_read(&self) -> impl Iterator<Item = String> {
+        let read = self.members.iter().filter(|member| member.manifest.was_read);
+        read.map(|member| path::join(&member.relative, "package.json"))
+    }
 }

@@ -2,23 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use codegenie_facts::slices::python_manifest::Manager;
 use codegenie_probe_common::fixtures::Fixtures;
 use codegenie_probe_common::workspace_globs::{Negation, WorkspaceGlobs};
 use codegenie_sdk::{Confidence, Host, Report, Result, path};
-use schemars::JsonSchema;
-use serde::Serialize;
 
 use crate::pyproject::PyProject;
 use crate::requirement::Declaration;
 use crate::requirements_txt::Requirements;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Manager {
-    Uv,
-    Poetry,
-    Pip,
-}
 
 /// Where a project has both, the first wins.
 const LOCKFILES: [(Manager, &str); 2] = [(Manager::Uv, "uv.lock"), (Manager::Poetry, "poetry.lock")];
@@ -30,6 +21,14 @@ pub(crate) struct Project {
     pub(crate) requires_python: Option<String>,
     /// The project itself first.
     pub(crate) members: Vec<Member>,
+    /// The files that its declarations come from, without the broken ones.
+    pub(crate) manifests_read: Vec<String>,
+}
+
+pub(crate) struct Found {
+    pub(crate) projects: Vec<Project>,
+    /// Each `pyproject.toml` that only configures tools.
+    pub(crate) tool_settings: Vec<String>,
 }
 
 pub(crate) struct Member {
@@ -39,7 +38,7 @@ pub(crate) struct Member {
     pub(crate) other_sources: Vec<String>,
 }
 
-pub(crate) fn find(host: &impl Host, report: &mut Report) -> Result<Vec<Project>> {
+pub(crate) fn find(host: &impl Host, report: &mut Report) -> Result<Found> {
     let files = Fixtures::load(host)?.named(host, ["pyproject.toml", "requirements*.txt", "uv.lock", "poetry.lock"])?;
     let mut folders = BTreeMap::<(usize, &str), Vec<&String>>::new();
     for file in &files {
@@ -48,6 +47,7 @@ pub(crate) fn find(host: &impl Host, report: &mut Report) -> Result<Vec<Project>
     let has = |folder: &str, name: &str| files.binary_search(&path::join(folder, name)).is_ok();
 
     let mut projects = Vec::new();
+    let mut tool_settings = Vec::new();
     let (mut claimed_folders, mut claimed_files) = (BTreeSet::<&str>::new(), BTreeSet::<String>::new());
     for (&(_, folder), own_files) in &folders {
         let mut lockfiles =
@@ -69,9 +69,12 @@ pub(crate) fn find(host: &impl Host, report: &mut Report) -> Result<Vec<Project>
         let lists: Vec<&String> =
             own_files.iter().copied().filter(|file| file.ends_with(".txt") && !claimed_files.contains(*file)).collect();
         if !pyproject.is_project && lockfile.is_none() && lists.is_empty() {
+            tool_settings.extend(pyproject.was_read.then(|| path::join(folder, "pyproject.toml")));
             continue;
         }
-        let Requirements { declared, constraints, included } = Requirements::read(host, report, &lists);
+        let Requirements { declared, constraints, included, files_read: mut manifests_read } =
+            Requirements::read(host, report, &lists);
+        manifests_read.extend(pyproject.was_read.then(|| path::join(folder, "pyproject.toml")));
         claimed_files.extend(constraints.into_iter().chain(included));
 
         let globs = WorkspaceGlobs::new(folder, &pyproject.workspace, Negation::Final);
@@ -89,11 +92,12 @@ pub(crate) fn find(host: &impl Host, report: &mut Report) -> Result<Vec<Project>
             declared: pyproject.declared.into_iter().chain(declared).collect(),
             other_sources: pyproject.other_sources,
         }];
-        members.extend(others.into_iter().map(|other| {
-            let PyProject { name, declared, other_sources, .. } =
-                PyProject::read(host, report, &path::join(other, "pyproject.toml"));
-            Member { folder: other.to_owned(), name, declared, other_sources }
-        }));
+        for other in others {
+            let file = path::join(other, "pyproject.toml");
+            let PyProject { name, declared, other_sources, was_read, .. } = PyProject::read(host, report, &file);
+            manifests_read.extend(was_read.then_some(file));
+            members.push(Member { folder: other.to_owned(), name, declared, other_sources });
+        }
         let by_tables = [(Manager::Poetry, pyproject.uses_poetry), (Manager::Uv, pyproject.uses_uv)]
             .into_iter()
             .find(|(_, used)| *used);
@@ -106,7 +110,8 @@ pub(crate) fn find(host: &impl Host, report: &mut Report) -> Result<Vec<Project>
             lockfile: lockfile.map(|(_, name)| name),
             requires_python: pyproject.requires_python,
             members,
+            manifests_read,
         });
     }
-    Ok(projects)
+    Ok(Found { projects, tool_settings })
 }

@@ -8,6 +8,8 @@ use crate::requirement::{Declaration, Group, Requirement, normalised};
 pub(crate) struct PyProject {
     /// False for a file that only configures tools.
     pub(crate) is_project: bool,
+    /// False for a broken file.
+    pub(crate) was_read: bool,
     pub(crate) name: Option<String>,
     pub(crate) requires_python: Option<String>,
     pub(crate) declared: Vec<Declaration>,
@@ -55,6 +57,7 @@ impl PyProject {
             uv["workspace"][key].items().iter().filter_map(Node::as_str).map(move |glob| format!("{mark}{glob}"))
         };
         Self {
+            was_read: true,
             is_project: [project, poetry, &uv["workspace"], &root["dependency-groups"]]
                 .iter()
                 .any(|table| table.is_map()),

@@ -16,6 +16,8 @@ pub(crate) struct Requirements {
     pub(crate) constraints: BTreeSet<String>,
     /// The files named with `-r`.
     pub(crate) included: BTreeSet<String>,
+    /// The files whose requirements are in `declared`.
+    pub(crate) files_read: Vec<String>,
 }
 
 enum Line<'a> {
@@ -35,6 +37,7 @@ impl Requirements {
                 Some(line) => Err(Refusal::malformed(line, "").or_merge_conflict(&text)),
                 None => Ok(text),
             });
+            found.files_read.extend(read.is_ok().then(|| file.clone()));
             for (number, line) in logical_lines(&report.accept(SUBJECT, &file, read).unwrap_or_default()) {
                 let beside = |written: &str| {
                     path::resolve(path::parent(&file), &written.replace('\\', "/")).filter(|_| !written.contains("://"))
@@ -70,6 +73,7 @@ impl Requirements {
         }
         let is_only_constraint = |file: &String| found.constraints.contains(file) && !found.included.contains(file);
         found.declared.retain(|declared| !is_only_constraint(&declared.file));
+        found.files_read.retain(|file| !is_only_constraint(file));
         found
     }
 }

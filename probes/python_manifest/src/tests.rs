@@ -7,7 +7,6 @@ use crate::PythonManifest as Subject;
 #[test]
 fn the_schema_is_up_to_date() {
     assert_schema::<crate::PythonManifests>("python_manifest");
-    assert_schema::<codegenie_probe_common::graph::Graphs>("python_manifest.raw");
 }
 
 type Found = codegenie_sdk::testing::Gathered;

@@ -1,6 +1,9 @@
 //! Joins the SDK's traits to the generated WIT bindings. Only `export_probe!` should name this.
 
 use std::marker::PhantomData;
+use std::mem::ManuallyDrop;
+
+use codegenie_facts::findings::Findings;
 
 use crate::{Confidence, Context, Diagnostic, Probe, Refusal, RefusalKind, Repo, Report, Severity};
 use bindings::codegenie::probe::{context, repo, types};
@@ -18,20 +21,26 @@ impl<P: Probe> bindings::Guest for Exported<P> {
     }
 
     fn gather() -> Result<types::Output, String> {
-        let mut report = Report::default();
-        let slice = P::gather(&Imports, &mut report).map_err(|error| error.to_string())?;
-        Ok(types::Output {
-            slice: serde_json::to_string(&slice).map_err(|error| error.to_string())?,
-            confidence: match report.confidence() {
-                Confidence::High => types::Confidence::High,
-                Confidence::Medium => types::Confidence::Medium,
-                Confidence::Low => types::Confidence::Low,
-            },
-            diagnostics: report.diagnostics().cloned().map(lower).collect(),
-            raw: report.raw,
-            extra: None,
-        })
+        run::<P>().map_err(|error| error.to_string())
     }
+}
+
+fn run<P: Probe>() -> crate::Result<types::Output> {
+    // The instance is thrown away whole, which is quicker than freeing a graph piece by piece.
+    let mut report = ManuallyDrop::new(Report::default());
+    let slice = P::gather(&Imports, &mut report)?;
+    let findings = Findings { findings: std::mem::take(&mut report.findings).into_iter().collect() };
+    Ok(types::Output {
+        slice: serde_json::to_string(&slice)?,
+        confidence: match report.confidence() {
+            Confidence::High => types::Confidence::High,
+            Confidence::Medium => types::Confidence::Medium,
+            Confidence::Low => types::Confidence::Low,
+        },
+        diagnostics: report.diagnostics().cloned().map(lower).collect(),
+        raw: report.take_raw()?,
+        extra: (!findings.findings.is_empty()).then(|| serde_json::to_string(&findings)).transpose()?,
+    })
 }
 
 fn lower(Diagnostic { place, id, severity, message }: Diagnostic) -> types::Diagnostic {

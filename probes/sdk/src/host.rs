@@ -15,7 +15,7 @@ pub trait Repo {
     /// A JSON file, checked and on one line. The host does that work once for all probes.
     fn read_json(&self, path: &str, max_bytes: u64) -> std::result::Result<String, Refusal>;
 
-    /// A file as text, whatever its encoding and line ends: see [`text::decode`].
+    /// A file as text: see [`text::decode`].
     fn read_text(&self, path: &str, max_bytes: u64) -> std::result::Result<String, Refusal> {
         self.read(path, max_bytes).map(text::decode)
     }

@@ -43,6 +43,7 @@ pub mod path;
 mod quick;
 mod refusal;
 mod report;
+pub mod schema;
 #[cfg(not(target_family = "wasm"))]
 pub mod testing;
 #[cfg(test)]
@@ -50,7 +51,9 @@ mod tests;
 pub mod text;
 pub mod toml;
 pub mod yaml;
+mod yaml_scalar;
 
+pub use codegenie_facts::{findings, graph};
 pub use host::{Context, Host, Repo};
 pub use manifest::Manifest;
 pub use node::Node;
@@ -71,6 +74,10 @@ pub mod caps {
 
 /// The result of a whole probe. An error loses the slice, so a bad file goes in the [`Report`].
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// The slice of a probe that gives only a graph or findings.
+#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
+pub struct NoSlice {}
 
 /// One source of facts about a repository.
 pub trait Probe {

@@ -1,7 +1,13 @@
 //! Builds the manifest that a probe's `describe` export returns.
 
+use std::collections::BTreeMap;
+
+use codegenie_facts::findings::Kind;
+use schemars::JsonSchema;
 use serde::{Serialize, Serializer, ser::Error};
 use serde_json::value::RawValue;
+
+use crate::schema;
 
 type Names = &'static [&'static str];
 
@@ -11,10 +17,16 @@ pub struct Manifest {
     name: &'static str,
     version: &'static str,
     description: &'static str,
-    slice: &'static str,
-    schema: Option<JsonText>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    raw_schema: Option<JsonText>,
+    slice: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    schema: Option<Schema>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    raw_schema: Option<Schema>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    graph: Option<GraphOf>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) findings: BTreeMap<&'static str, Kind>,
     applies_when: Names,
     pub(crate) reads: Names,
     pub(crate) requires: Names,
@@ -24,14 +36,24 @@ pub struct Manifest {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct JsonText(&'static str);
+enum Schema {
+    Written(&'static str),
+    Derived(fn() -> serde_json::Value),
+}
 
-impl Serialize for JsonText {
+impl Serialize for Schema {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let schema: &RawValue =
-            serde_json::from_str(self.0).map_err(|error| S::Error::custom(format!("a schema is not JSON: {error}")))?;
-        schema.serialize(serializer)
+        let not_json = |error| S::Error::custom(format!("a schema is not JSON: {error}"));
+        match self {
+            Self::Written(text) => serde_json::from_str::<&RawValue>(text).map_err(not_json)?.serialize(serializer),
+            Self::Derived(derive) => derive().serialize(serializer),
+        }
     }
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+struct GraphOf {
+    ecosystem: &'static str,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -50,14 +72,30 @@ impl Manifest {
         Self { name, version, description, applies_when: &["**"], ..Self::default() }
     }
 
-    /// Names the slice, and gives its JSON Schema. Every probe needs this.
+    /// Names the slice, and gives its JSON Schema. Only a probe with a graph or findings can do without.
     pub fn slice(self, name: &'static str, schema: &'static str) -> Self {
-        Self { slice: name, schema: Some(JsonText(schema)), ..self }
+        Self { slice: Some(name), schema: Some(Schema::Written(schema)), ..self }
+    }
+
+    /// Names the slice, and derives its schema from `T`, whose doc comments become the descriptions.
+    pub fn slice_of<T: JsonSchema>(self, name: &'static str) -> Self {
+        Self { slice: Some(name), schema: Some(Schema::Derived(schema::of_output::<T>)), ..self }
+    }
+
+    /// Says that the raw artifact is a package graph. `ecosystem` is a purl type, such as `gem`.
+    pub fn graph(self, ecosystem: &'static str) -> Self {
+        Self { graph: Some(GraphOf { ecosystem }), ..self }
+    }
+
+    /// Declares a kind of finding. Unless the probe is built in, `id` is `publisher.name`.
+    pub fn finding(mut self, id: &'static str, kind: Kind) -> Self {
+        self.findings.insert(id, kind);
+        self
     }
 
     /// Gives the JSON Schema of the raw artifact.
     pub fn raw_schema(self, schema: &'static str) -> Self {
-        Self { raw_schema: Some(JsonText(schema)), ..self }
+        Self { raw_schema: Some(Schema::Written(schema)), ..self }
     }
 
     /// Runs the probe only where a file matches one of these globs. By default any file does.

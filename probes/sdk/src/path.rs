@@ -45,6 +45,14 @@ pub fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
     }
 }
 
+/// The way from `folder` to `path`, which may lie beside it or above.
+pub fn relative(folder: &str, path: &str) -> String {
+    let shared = ancestors(folder).enumerate().find_map(|(ups, above)| Some((ups, below(above, path)?)));
+    let (ups, rest) = shared.unwrap_or((0, path));
+    let way = "../".repeat(ups) + rest;
+    way.strip_suffix("/.").unwrap_or(&way).to_owned()
+}
+
 /// `folder`, then each folder above it, ending with the root.
 pub fn ancestors(folder: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(folder), |&folder| (folder != ".").then(|| parent(folder)))

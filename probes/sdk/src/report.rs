@@ -1,6 +1,9 @@
-//! Collects what a probe has to say besides its slice: diagnostics, confidence and raw detail.
+//! Collects what a probe has to say besides its slice: diagnostics, confidence, findings, and a graph or other raw detail.
 
 use std::collections::BTreeSet;
+
+use codegenie_facts::findings::Finding;
+use codegenie_facts::graph::{Graph, Project};
 
 use crate::{Refusal, Result};
 
@@ -76,7 +79,9 @@ pub struct Report {
     confidence: Confidence,
     // A set, because several paths through a probe often meet the same bad file.
     diagnostics: BTreeSet<Diagnostic>,
-    pub(crate) raw: Option<String>,
+    pub(crate) findings: BTreeSet<Finding>,
+    graph: Option<Graph>,
+    raw: Option<String>,
 }
 
 impl Report {
@@ -107,6 +112,30 @@ impl Report {
     pub fn attach_raw(&mut self, raw: &impl serde::Serialize) -> Result<()> {
         self.raw = Some(serde_json::to_string(raw)?);
         Ok(())
+    }
+
+    /// Adds a project to the graph. The manifest must have [`Manifest::graph`](crate::Manifest::graph).
+    pub fn add_project(&mut self, project: Project) {
+        self.graph().projects.push(project);
+    }
+
+    /// The graph so far. It becomes the raw artifact.
+    pub fn graph(&mut self) -> &mut Graph {
+        self.graph.get_or_insert_default()
+    }
+
+    /// Adds a finding, of a kind that [`Manifest::finding`](crate::Manifest::finding) declares.
+    pub fn add_finding(&mut self, finding: Finding) {
+        self.findings.insert(finding);
+    }
+
+    /// The raw artifact, as JSON.
+    pub(crate) fn take_raw(&mut self) -> Result<Option<String>> {
+        match (&self.graph, self.raw.take()) {
+            (Some(_), Some(_)) => Err("a graph is the raw artifact, so no other can be attached".into()),
+            (Some(graph), None) => Ok(Some(serde_json::to_string(graph)?)),
+            (None, raw) => Ok(raw),
+        }
     }
 
     /// The confidence so far.

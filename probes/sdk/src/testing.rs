@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use codegenie_facts::findings::Finding;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde_json::Value;
 
@@ -24,12 +25,14 @@ pub struct MemoryRepo {
 pub struct Gathered {
     /// Its slice.
     pub slice: Value,
-    /// Its raw artifact, or null.
+    /// Its graph or other raw artifact, or null.
     pub raw: Value,
     /// Its confidence.
     pub confidence: Confidence,
     /// Its diagnostics, ordered by place.
     pub diagnostics: Vec<Diagnostic>,
+    /// Its findings, ordered by id and place.
+    pub findings: Vec<Finding>,
 }
 
 impl Gathered {
@@ -78,15 +81,21 @@ impl MemoryRepo {
     /// Runs a probe.
     ///
     /// # Panics
-    /// If the probe fails, or its manifest holds a bad glob.
+    /// If the probe fails or gives a finding that it did not declare, or its manifest holds a bad glob.
     pub fn gather<P: Probe>(&self) -> Gathered {
         let mut report = Report::default();
-        let slice = P::gather(&self.granted(&P::manifest()), &mut report).expect("the probe should succeed");
+        let manifest = P::manifest();
+        let slice = P::gather(&self.granted(&manifest), &mut report).expect("the probe should succeed");
+        let raw = report.take_raw().expect("the raw artifact should serialise");
+        for Finding { id, .. } in &report.findings {
+            assert!(manifest.findings.contains_key(id.as_str()), "the manifest should declare the finding `{id}`");
+        }
         Gathered {
             slice: serde_json::to_value(slice).expect("the slice should serialise"),
-            raw: report.raw.as_deref().map_or(Value::Null, |raw| serde_json::from_str(raw).expect("the SDK wrote it")),
+            raw: raw.as_deref().map_or(Value::Null, |raw| serde_json::from_str(raw).expect("the SDK wrote it")),
             confidence: report.confidence(),
             diagnostics: report.diagnostics().cloned().collect(),
+            findings: report.findings.into_iter().collect(),
         }
     }
 

@@ -1,35 +1,14 @@
 //! Turns a file's bytes into text, however an editor saved it.
 
-/// Decodes UTF-8 or UTF-16, drops a byte order mark and makes every line end `\n`.
+/// Decodes UTF-8, or UTF-16 that has a byte order mark, and makes every line end `\n`.
 ///
-/// It can't fail: a byte that isn't UTF-8 is read as Latin-1, which is nearly always what it was.
+/// It can't fail: a stray byte becomes U+FFFD.
 pub fn decode(bytes: Vec<u8>) -> String {
-    let mut text = match *bytes.as_slice() {
-        // Without a mark, UTF-16 shows in the zero half of its first character, which is ASCII.
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(&bytes, u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(&bytes, u16::from_be_bytes),
-        _ => String::from_utf8(bytes).unwrap_or_else(|error| with_latin1(error.as_bytes())),
-    };
-    let marks = text.len() - text.trim_start_matches('\u{feff}').len();
-    text.drain(..marks);
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     if memchr::memchr(b'\r', text.as_bytes()).is_some() {
-        text = text.replace("\r\n", "\n").replace('\r', "\n");
+        return text.replace("\r\n", "\n").replace('\r', "\n");
     }
-    text
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let units = bytes.as_chunks().0.iter().copied().map(unit);
-    char::decode_utf16(units).map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
-}
-
-fn with_latin1(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().copied().map(char::from));
-    }
-    text
+    text.into_owned()
 }
 
 /// The line on which git began a merge conflict, if it did.
@@ -75,15 +54,18 @@ mod tests {
         let marked = format!("\u{feff}{saved}");
         let forms = [
             marked.clone().into_bytes(),
-            b"a: \xe9\nb\n".to_vec(),
+            saved.into(),
             wide(&marked, u16::to_le_bytes),
             wide(&marked, u16::to_be_bytes),
-            wide(saved, u16::to_le_bytes),
-            wide(saved, u16::to_be_bytes),
         ];
         for form in forms {
             assert_eq!(decode(form), "a: é\nb\n");
         }
+    }
+
+    #[test]
+    fn a_stray_byte_costs_one_character() {
+        assert_eq!(decode(b"a: \xe9\nb".to_vec()), "a: \u{fffd}\nb");
     }
 
     #[test]

@@ -6,6 +6,39 @@ import * as repo from "codegenie:probe/repo@1.0.0";
 /** @import { Confidence, Diagnostic, Output } from "codegenie:probe/types@1.0.0" */
 /** @typedef {{ path?: string, line?: number }} Place Where a diagnostic points. Lines count from 1. */
 
+/**
+ * A locked package. What is left out is unknown, which is not `false`.
+ * @typedef {object} Package
+ * @property {string} name
+ * @property {string} version
+ * @property {"registry" | "tarball" | "git"} [source]
+ * @property {boolean} [direct]
+ * @property {boolean} [dev]
+ * @property {{ resolved?: string, integrity?: string, line?: number, file?: string }[]} [origins]
+ * @property {string[]} [dependencies]
+ * @property {boolean} [install_script]
+ * @property {boolean} [native]
+ * @property {string} [license]
+ */
+
+/**
+ * A folder and its packages. codegenie's `schema/graph.schema.json` describes each key.
+ * @typedef {object} Project
+ * @property {string} path
+ * @property {string} [lockfile]
+ * @property {string[]} [files]
+ * @property {Package[]} [packages]
+ * @property {object[]} [importers]
+ * @property {object[]} [local_folders]
+ * @property {object[]} [overrides]
+ * @property {string[]} [other_sources]
+ */
+
+/**
+ * Something that a reviewer should look at. It is known by `id`, `path` and `subject`.
+ * @typedef {{ id: string, path: string, line?: number, subject: string, message: string, value?: string }} Finding
+ */
+
 /** The size past which a file is refused, unless the caller gives another. */
 export const MAX_BYTES = 10_000_000;
 
@@ -20,7 +53,10 @@ const KINDS = [
   "unreadable",
 ];
 const CONFIDENCES = ["low", "medium", "high"];
-const UTF8_SEQUENCE = /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}/g;
+const MARKED_ENCODINGS = new Map([
+  [0xfffe, "utf-16le"],
+  [0xfeff, "utf-16be"],
+]);
 const FRAMES_SHOWN = 4;
 
 /** Why the host or a parser gave up on a file. A kind from a later release counts as `unreadable`. */
@@ -58,7 +94,7 @@ export function read(path, maxBytes = MAX_BYTES) {
 }
 
 /**
- * A file as text, whatever its encoding and line ends. Throws a `Refusal`.
+ * A file as text, as `decode` gives it. Throws a `Refusal`.
  * @param {string} path
  * @param {number} [maxBytes]
  * @returns {string}
@@ -115,23 +151,25 @@ export function config() {
 }
 
 /**
- * Decodes UTF-8 or UTF-16, drops a byte order mark and makes every line end a line feed.
- * It can't fail: a byte that isn't UTF-8 is read as Latin-1, which is nearly always what it was.
+ * Decodes UTF-8, or UTF-16 that has a byte order mark, and makes every line end a line feed.
+ * It can't fail: a stray byte becomes U+FFFD.
  * @param {Uint8Array} bytes
  * @returns {string}
  */
 export function decode(bytes) {
-  const [first, second] = bytes;
-  let text;
-  // Without a mark, UTF-16 shows in the zero half of its first character, which is ASCII.
-  if ((first === 0xff && second === 0xfe) || (second === 0 && first > 0 && first < 0x80)) {
-    text = new TextDecoder("utf-16le").decode(bytes);
-  } else if ((first === 0xfe && second === 0xff) || (first === 0 && second > 0 && second < 0x80)) {
-    text = new TextDecoder("utf-16be").decode(bytes);
-  } else {
-    text = utf8(bytes) ?? withLatin1(bytes);
-  }
-  return text.replace(/^\ufeff+/, "").replaceAll("\r\n", "\n").replaceAll("\r", "\n");
+  const encoding = MARKED_ENCODINGS.get((bytes[0] << 8) | bytes[1]) ?? "utf-8";
+  return new TextDecoder(encoding).decode(bytes).replaceAll("\r\n", "\n").replaceAll("\r", "\n");
+}
+
+/**
+ * The project in the folder of `lockfile`.
+ * @param {string} lockfile A path from the repository's root.
+ * @param {Package[]} packages
+ * @returns {Project}
+ */
+export function lockedBy(lockfile, packages) {
+  const slash = lockfile.lastIndexOf("/");
+  return { path: slash < 0 ? "." : lockfile.slice(0, slash), lockfile: lockfile.slice(slash + 1), packages };
 }
 
 /**
@@ -154,6 +192,10 @@ export class Report {
   #diagnostics = new Map();
   /** @type {string | undefined} */
   #raw;
+  /** @type {Project[]} */
+  #projects = [];
+  /** @type {Finding[]} */
+  #findings = [];
 
   /**
    * Says that facts may mislead.
@@ -211,15 +253,38 @@ export class Report {
   }
 
   /**
+   * Adds a project to the graph, which becomes the raw artifact. The manifest must have `graph`.
+   * @param {Project} project
+   */
+  addProject(project) {
+    this.#projects.push(project);
+  }
+
+  /**
+   * Adds a finding of a kind in the manifest's `findings`.
+   * @param {Finding} finding
+   */
+  addFinding(finding) {
+    this.#findings.push(finding);
+  }
+
+  /**
    * What the host is given for these facts.
-   * @param {object} facts
+   * @param {object | void} facts
    * @returns {Output}
    */
   output(facts) {
     // Both would cross to the host as something that hides the mistake.
     if (facts === undefined || facts instanceof Promise) throw new TypeError("gather must return its facts, at once");
-    const diagnostics = [...this.#diagnostics.values()];
-    return { slice: JSON.stringify(facts), confidence: this.#confidence, diagnostics, raw: this.#raw };
+    const projects = this.#projects;
+    if (projects.length && this.#raw) throw new TypeError("a graph is the raw artifact, so no other can be attached");
+    return {
+      slice: JSON.stringify(facts),
+      confidence: this.#confidence,
+      diagnostics: [...this.#diagnostics.values()],
+      raw: projects.length ? JSON.stringify({ projects }) : this.#raw,
+      extra: this.#findings.length ? JSON.stringify({ findings: this.#findings }) : undefined,
+    };
   }
 
   /** @param {Diagnostic} diagnostic */
@@ -231,7 +296,7 @@ export class Report {
 /**
  * The component's exports, which the main module must export under the same names.
  * @param {object} manifest
- * @param {(report: Report) => object} findFacts
+ * @param {(report: Report) => object | void} findFacts Returns the slice, or nothing if the manifest has none.
  * @returns {{ describe: () => string, gather: () => Output }}
  */
 export function exportProbe(manifest, findFacts) {
@@ -240,7 +305,8 @@ export function exportProbe(manifest, findFacts) {
     gather() {
       const report = new Report();
       try {
-        return report.output(findFacts(report));
+        const facts = findFacts(report);
+        return report.output("slice" in manifest ? facts : (facts ?? {}));
       } catch (error) {
         // A thrown string is the export's `err`. An `Error` is a trap, which tells the user nothing.
         throw explain(error);
@@ -261,28 +327,6 @@ function ask(question) {
     const { payload } = /** @type {{ payload?: repo.Refusal }} */ (error);
     throw payload ? new Refusal(payload.kind, payload.message, payload.line) : error;
   }
-}
-
-/**
- * @param {Uint8Array} bytes
- * @returns {string | null}
- */
-function utf8(bytes) {
-  try {
-    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    return null;
-  }
-}
-
-/**
- * @param {Uint8Array} bytes
- * @returns {string}
- */
-function withLatin1(bytes) {
-  // `TextDecoder` takes "latin1" to mean Windows-1252, so each byte is widened to a code unit instead.
-  const latin1 = new TextDecoder("utf-16le", { ignoreBOM: true }).decode(new Uint16Array(bytes));
-  return latin1.replace(UTF8_SEQUENCE, (run) => utf8(Uint8Array.from(run, (byte) => byte.charCodeAt(0))) ?? run);
 }
 
 /**

@@ -7,8 +7,8 @@ file system from which to load another.
 import codecs
 import json
 import traceback
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Literal, ParamSpec, TypeVar
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Literal, ParamSpec, Required, TypedDict, TypeVar
 
 import wit_world
 from componentize_py_types import Err
@@ -33,8 +33,44 @@ _KINDS = {
     "unreadable",
 }
 _CONFIDENCES: list[Confidence] = ["low", "medium", "high"]
-_ESCAPES_TO_LATIN_1 = {0xDC00 + byte: byte for byte in range(0x80, 0x100)}
 _FRAMES_SHOWN = 4
+
+
+class Origin(TypedDict, total=False):
+    """One listing of a package."""
+
+    resolved: str
+    integrity: str
+    line: int
+    file: str
+
+
+class Package(TypedDict, total=False):
+    """A locked package. What is left out is unknown, which is not `False`."""
+
+    name: Required[str]
+    version: Required[str]
+    source: Literal["registry", "tarball", "git"]
+    direct: bool
+    dev: bool
+    origins: list[Origin]
+    dependencies: list[str]
+    install_script: bool
+    native: bool
+    license: str
+
+
+class Project(TypedDict, total=False):
+    """A folder and its packages. codegenie's `schema/graph.schema.json` describes each key."""
+
+    path: Required[str]
+    lockfile: str
+    files: list[str]
+    packages: list[Package]
+    importers: list[Mapping[str, object]]
+    local_folders: list[Mapping[str, object]]
+    overrides: list[Mapping[str, object]]
+    other_sources: list[str]
 
 
 class Refusal(Exception):
@@ -58,7 +94,7 @@ def read(path: str, max_bytes: int = MAX_BYTES) -> bytes:
 
 
 def read_text(path: str, max_bytes: int = MAX_BYTES) -> str:
-    """A file as text, whatever its encoding and line ends. Raises `Refusal`."""
+    """A file as text, as `decode` gives it. Raises `Refusal`."""
     return decode(read(path, max_bytes))
 
 
@@ -91,23 +127,22 @@ def config() -> Any:
 
 
 def decode(data: bytes) -> str:
-    """Decodes UTF-8 or UTF-16, drops a byte order mark and makes every line end a line feed.
+    """Decodes UTF-8, or UTF-16 that has a byte order mark, and makes every line end a line feed.
 
-    It can't fail: a byte that isn't UTF-8 is read as Latin-1, which is nearly always what it was.
+    It can't fail: a stray byte becomes U+FFFD.
     """
-    # Without a mark, UTF-16 shows in the zero half of its first character, which is ASCII.
-    # `bytes.decode` would import its UTF-16 codecs on first use, which is too late.
-    match tuple(data[:2]):
-        case (first, second) if (first, second) == (0xFF, 0xFE) or second == 0 < first < 0x80:
-            text, _ = codecs.utf_16_le_decode(data, "replace")
-        case (first, second) if (first, second) == (0xFE, 0xFF) or first == 0 < second < 0x80:
-            text, _ = codecs.utf_16_be_decode(data, "replace")
-        case _:
-            try:
-                text = data.decode()
-            except UnicodeDecodeError:
-                text = data.decode(errors="surrogateescape").translate(_ESCAPES_TO_LATIN_1)
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        # `bytes.decode` would import this codec on first use, which is too late.
+        text, _ = codecs.utf_16_decode(data, "replace", True)
+    else:
+        text = data.removeprefix(codecs.BOM_UTF8).decode(errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def locked_by(lockfile: str, packages: Iterable[Package]) -> Project:
+    """The project in the folder of `lockfile`, which is a path from the repository's root."""
+    folder, _, name = lockfile.rpartition("/")
+    return {"path": folder or ".", "lockfile": name, "packages": list(packages)}
 
 
 def strict_object(**properties: object) -> dict[str, object]:
@@ -122,6 +157,8 @@ class Report:
         self._confidence: Confidence = "high"
         self._diagnostics: dict[tuple[str, int, str, str], types.Diagnostic] = {}
         self._raw: str | None = None
+        self._projects: list[Project] = []
+        self._findings: list[dict[str, object]] = []
 
     def warn(self, id: str, message: str, path: str | None = None, line: int | None = None) -> None:
         """Says that facts may mislead. An id is two lower-case words and a dot."""
@@ -144,19 +181,38 @@ class Report:
         """Sets the detail that is saved as `raw/<probe>.json`."""
         self._raw = _to_json(raw)
 
+    def add_project(self, project: Project) -> None:
+        """Adds a project to the graph, which becomes the raw artifact. The manifest must have `graph`."""
+        self._projects.append(project)
+
+    def add_finding(
+        self, id: str, path: str, subject: str, message: str, *, line: int | None = None, value: str | None = None
+    ) -> None:
+        """Adds a finding of a kind in the manifest's `findings`. It is known by `id`, `path` and `subject`."""
+        self._findings.append(
+            {"id": id, "path": path, "line": line, "subject": subject, "message": message, "value": value}
+        )
+
     def _add(self, diagnostic: types.Diagnostic) -> None:
         # Keyed, because several paths through a probe often meet the same bad file.
         self._diagnostics[diagnostic.path or "", diagnostic.line or 0, diagnostic.id, diagnostic.message] = diagnostic
 
     def _output(self, facts: object) -> types.Output:
         diagnostics = [self._diagnostics[key] for key in sorted(self._diagnostics)]
-        return types.Output(_to_json(facts), types.Confidence[self._confidence.upper()], diagnostics, self._raw, None)
+        if self._projects and self._raw is not None:
+            raise ValueError("a graph is the raw artifact, so no other can be attached")
+        raw = _to_json({"projects": self._projects}) if self._projects else self._raw
+        extra = _to_json({"findings": self._findings}) if self._findings else None
+        return types.Output(_to_json(facts), types.Confidence[self._confidence.upper()], diagnostics, raw, extra)
 
 
 def export(
-    manifest: Mapping[str, object], gather: Callable[[Report], Mapping[str, object]]
+    manifest: Mapping[str, object], gather: Callable[[Report], Mapping[str, object] | None]
 ) -> type[wit_world.WitWorld]:
-    """The component's exports. componentize-py looks for them under the name `WitWorld` in the main module."""
+    """The component's exports. componentize-py looks for them under the name `WitWorld` in the main module.
+
+    `gather` returns the slice, or nothing if the manifest has none.
+    """
 
     class Exports(wit_world.WitWorld):
         def describe(self) -> str:

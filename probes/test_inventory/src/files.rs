@@ -1,29 +1,15 @@
 //! Counts test files by their names and folders.
 
+use codegenie_facts::slices::test_inventory::TestFiles;
 use codegenie_probe_common::fixtures::Fixtures;
 use codegenie_probe_common::has_marker;
 use codegenie_sdk::{Repo, Result, caps, path};
-use schemars::JsonSchema;
-use serde::Serialize;
 
-use crate::frameworks::{Detected, Framework};
-
-#[derive(Default, Serialize, JsonSchema)]
-pub(crate) struct TestFiles {
-    /// Those named as tests, and those in `__tests__/` or `test/` where a framework in use runs them.
-    unit: usize,
-    /// Those in an end-to-end folder or Playwright's `testDir`, or named like `*.cy.*` or `*.e2e.*`.
-    e2e: usize,
-}
+use crate::frameworks::{Detected, Framework, has_suffix, is_named_as_test};
 
 /// Every JavaScript and TypeScript file.
 pub(crate) fn sources(repo: &impl Repo) -> Result<Vec<String>> {
     Ok(repo.files(&["**/*.js", "**/*.jsx", "**/*.ts", "**/*.tsx", "**/*.mjs", "**/*.cjs", "**/*.mts", "**/*.cts"])?)
-}
-
-pub(crate) fn is_named_as_test(file: &str) -> bool {
-    let name = path::file_name(file);
-    has_marker(name, ".test.") || has_marker(name, ".spec.")
 }
 
 pub(crate) fn count(
@@ -68,11 +54,6 @@ pub(crate) fn count(
 
 fn runs_folder(frameworks: &[&Framework], folder: &str) -> bool {
     frameworks.iter().flat_map(|framework| &framework.test_folders).any(|known| known == folder)
-}
-
-pub(crate) fn has_suffix(frameworks: &[&Framework], file: &str) -> bool {
-    let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
-    frameworks.iter().flat_map(|framework| &framework.test_suffixes).any(|suffix| stem.ends_with(suffix))
 }
 
 /// The folder that a Playwright configuration takes its tests from. Its own folder, or one above, counts

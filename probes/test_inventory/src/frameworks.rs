@@ -3,11 +3,9 @@
 use codegenie_probe_common::fixtures::Fixtures;
 use codegenie_probe_common::package_json::PackageJson;
 use codegenie_probe_common::projects::Project;
-use codegenie_probe_common::{name_fits, shell};
+use codegenie_probe_common::{has_marker, name_fits, shell};
 use codegenie_sdk::{Host, Report, Result, caps, path};
 use serde::Deserialize;
-
-use crate::files::{has_suffix, is_named_as_test};
 
 /// How many test files are opened to see what they import.
 const SAMPLED_FILES: usize = 10;
@@ -30,6 +28,16 @@ impl Framework {
     pub(crate) fn is_e2e(&self) -> bool {
         self.kind == "e2e"
     }
+}
+
+pub(crate) fn is_named_as_test(file: &str) -> bool {
+    let name = path::file_name(file);
+    has_marker(name, ".test.") || has_marker(name, ".spec.")
+}
+
+pub(crate) fn has_suffix(frameworks: &[&Framework], file: &str) -> bool {
+    let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
+    frameworks.iter().flat_map(|framework| &framework.test_suffixes).any(|suffix| stem.ends_with(suffix))
 }
 
 /// The frameworks in use, in the catalog's order.

@@ -3,47 +3,18 @@
 
 use std::collections::BTreeMap;
 
+use codegenie_facts::slices::test_inventory::{Coverage, Totals};
 use codegenie_probe_common::{accept_or_skip, optional};
 use codegenie_sdk::{Refusal, Repo, Report, caps, path};
-use schemars::JsonSchema;
-use serde::Serialize;
 
-#[derive(Default, Serialize, JsonSchema)]
-pub(crate) struct Coverage {
-    /// Whether the file exists.
-    present: bool,
-    /// Whether it could not be read.
-    parse_error: bool,
-    /// Its totals, with the records of one source file merged.
-    totals: Option<Totals>,
-}
-
-#[derive(Default, Serialize, JsonSchema)]
-struct Totals {
-    /// Lines that can run.
-    lines_found: u64,
-    /// Lines that ran.
-    lines_hit: u64,
-    /// Functions.
-    functions_found: u64,
-    /// Functions that ran.
-    functions_hit: u64,
-    /// Branches.
-    branches_found: u64,
-    /// Branches that were taken.
-    branches_hit: u64,
-}
-
-impl Coverage {
-    pub(crate) fn read(repo: &impl Repo, report: &mut Report, primary: &str) -> Self {
-        let found = [primary, "."].into_iter().find_map(|folder| {
-            let file = path::join(folder, "coverage/lcov.info");
-            Some((optional(repo.read_text(&file, caps::LOCKFILE)).transpose()?, file))
-        });
-        let Some((text, file)) = found else { return Self::default() };
-        let totals = accept_or_skip(report, "lcov", "lcov.malformed", &file, text.and_then(|text| totals(&text)));
-        Self { present: true, parse_error: totals.is_none(), totals }
-    }
+pub(crate) fn read(repo: &impl Repo, report: &mut Report, primary: &str) -> Coverage {
+    let found = [primary, "."].into_iter().find_map(|folder| {
+        let file = path::join(folder, "coverage/lcov.info");
+        Some((optional(repo.read_text(&file, caps::LOCKFILE)).transpose()?, file))
+    });
+    let Some((text, file)) = found else { return Coverage::default() };
+    let totals = accept_or_skip(report, "lcov", "lcov.malformed", &file, text.and_then(|text| totals(&text)));
+    Coverage { present: true, parse_error: totals.is_none(), totals }
 }
 
 /// The lines, functions or branches of one source file.

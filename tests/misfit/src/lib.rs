@@ -93,6 +93,11 @@ fn perform(act: &str) -> Result<Output, String> {
         "wide" => slice(format!("{{\"list\": [{}0]}}", "0,".repeat(count()))),
         "deep" => slice(format!("{{\"list\": {}{}}}", "[".repeat(count()), "]".repeat(count()))),
         "raw" => Ok(Output { raw: Some(rest.to_owned()), ..slice("{}")? }),
+        "relay" => {
+            let text = |path| repo::read(path, 64 << 20).ok().and_then(|bytes| String::from_utf8(bytes).ok());
+            let (raw, extra) = rest.split_once(' ').expect("two files follow");
+            Ok(Output { raw: text(raw), extra: text(extra), ..slice("{}")? })
+        }
         "warn" => Ok(Output { diagnostics: vec![warning(rest, "note")], ..slice("{}")? }),
         "warnings" => Ok(Output { diagnostics: vec![warning("a.b", "note"); count()], ..slice("{}")? }),
         "shout" => {

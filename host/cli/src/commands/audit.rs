@@ -1,10 +1,11 @@
 //! `codegenie audit verify`
 
-use codegenie_gather::output::OutputFolder;
-use codegenie_gather::{Error, Result};
+use codegenie_base::{Error, Result};
+use codegenie_output::OutputFolder;
 
 use crate::arguments::Audit;
-use crate::{Exit, terminal};
+use crate::exit::Exit;
+use crate::terminal;
 
 pub(crate) fn run(Audit::Verify { path }: &Audit) -> Result<Exit> {
     let output = OutputFolder::open(path)?;

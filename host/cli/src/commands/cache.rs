@@ -1,9 +1,11 @@
 //! `codegenie cache info|gc|clear`
 
-use codegenie_gather::{Cache, Config, Error, Result};
+use codegenie_base::{Error, Result};
+use codegenie_config::Config;
+use codegenie_gather::Cache;
 
-use crate::Exit;
 use crate::arguments::{self, CacheAction, Global};
+use crate::exit::Exit;
 use crate::terminal::{self, counted, printable, scaled};
 
 pub(crate) fn run(global: &Global, arguments: arguments::Cache) -> Result<Exit> {
@@ -18,8 +20,7 @@ pub(crate) fn run(global: &Global, arguments: arguments::Cache) -> Result<Exit> 
         CacheAction::Gc => ("removed", cache.collect_garbage()),
         CacheAction::Clear => ("removed", cache.clear()),
     };
-    let tally =
-        tally.map_err(|error| Error::failed(format!("cannot use the cache in `{}`: {error}", folder.display())))?;
+    let tally = tally.map_err(|error| Error::cannot("use the cache in", &folder, error))?;
     let folder = printable(&folder.to_string_lossy());
     terminal::print(&format!(
         "Cache {folder}: {verb} {} ({}B)\n",

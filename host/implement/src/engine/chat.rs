@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use codegenie_gather::{Error, Result};
-use codegenie_report::{items, text};
+use crate::untyped::{items, text};
+use codegenie_base::{Error, Result};
 use serde_json::{Value, json};
 
 use super::endpoint::{Completion, Endpoint};
@@ -87,7 +87,7 @@ struct Call {
     id: String,
     name: String,
     /// As they were sent, and why they are not usable.
-    arguments: std::result::Result<Value, (String, String)>,
+    arguments: Result<Value, (String, String)>,
 }
 
 impl Call {

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use codegenie_gather::programs::Programs;
-use codegenie_gather::{Error, Result};
-use codegenie_report::{items, text};
+use crate::untyped::{items, text};
+use codegenie_base::{Error, Result};
+use codegenie_config::programs::Programs;
 use serde_json::{Value, json};
 
 use super::{Engine, Turn, described};

@@ -4,12 +4,12 @@ use std::fmt;
 use std::io::Read;
 use std::time::{Duration, SystemTime};
 
-use codegenie_gather::{Error, Result};
+use codegenie_base::{Error, Result};
 use codegenie_http::{Client, Reach, Trouble, backoff, retry_after};
 use serde_json::{Value, json};
 use url::Url;
 
-use super::EngineChoice;
+use crate::options::EngineChoice;
 use crate::process::Deadline;
 
 const ROUTER: &str = "https://router.huggingface.co/v1";
@@ -81,7 +81,7 @@ impl Endpoint {
             let request =
                 self.client.post(self.url.clone()).header("content-type", "application/json").body(body.clone());
             let request = self.token.iter().fold(request, |request, token| request.bearer_auth(token));
-            let exchange = move || -> std::result::Result<_, Trouble> {
+            let exchange = move || -> Result<_, Trouble> {
                 let response = request.send().map_err(|error| Trouble::of(&error))?;
                 let (status, pause, mut bytes) =
                     (response.status().as_u16(), retry_after(response.headers(), SystemTime::now()), Vec::new());

@@ -8,35 +8,14 @@ mod history;
 use std::fmt;
 use std::path::Path;
 
-use codegenie_gather::programs::Programs;
-use codegenie_gather::{Error, Result};
-use serde::{Deserialize, Serialize};
+use codegenie_base::{Error, Result};
+use codegenie_config::programs::Programs;
 use serde_json::Value;
 
 use crate::audit::Audit;
+use crate::options::{EngineChoice, EngineKind};
 use crate::process::Deadline;
 use crate::tools::Toolbox;
-
-/// An engine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum EngineKind {
-    /// The Claude Code program.
-    Claude,
-    /// Any OpenAI-compatible chat endpoint.
-    Huggingface,
-}
-
-/// What the user said of the engine.
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-pub struct EngineChoice {
-    /// None to take what is there.
-    pub kind: Option<EngineKind>,
-    /// None for the engine's default.
-    pub model: Option<String>,
-    /// None for Hugging Face's router.
-    pub endpoint: Option<String>,
-}
 
 /// One request to the model, which it may take many steps over.
 pub(crate) struct Turn<'a> {

@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use codegenie_gather::programs::Programs;
-use codegenie_gather::{Error, Result};
+use codegenie_base::{Error, Result};
+use codegenie_config::programs::Programs;
 use codegenie_repo::Root;
 use serde::{Deserialize, Serialize};
 
@@ -90,7 +90,7 @@ impl Repository {
         let programs = Programs::outside(Some(&folder));
         let find = |what: &str| {
             let found = text_of(plain(&programs, folder.path())?.args(["rev-parse", "--path-format=absolute", what]));
-            found.map(PathBuf::from).map_err(|error| crate::cannot("work on", path, error))
+            found.map(PathBuf::from).map_err(|error| Error::cannot("work on", path, error))
         };
         let (root, git_dir, common_dir) =
             (Root::open(&find("--show-toplevel")?)?, find("--git-dir")?, find("--git-common-dir")?);

@@ -8,10 +8,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Mutex;
 
-use codegenie_gather::Result;
+use codegenie_base::{Error, Result};
 
 use super::{Repository, bytes_of, text_of};
-use crate::cannot;
 
 /// Installed, and never part of a change, whatever the repository ignores.
 const NEVER_COMMITTED: [&str; 4] = ["node_modules", ".venv", "__pycache__", ".codegenie"];
@@ -53,11 +52,11 @@ impl<'a> Worktree<'a> {
         }
         text_of(repository.git()?.args(["worktree", "add", "--quiet"]).arg(&path).arg(branch))?;
         let pointer =
-            fs::read_to_string(path.join(".git")).map_err(|error| cannot("read", &path.join(".git"), error))?;
+            fs::read_to_string(path.join(".git")).map_err(|error| Error::cannot("read", &path.join(".git"), error))?;
         let git_dir = path.join(pointer.trim_end().trim_start_matches("gitdir: "));
         let worktree = Self {
             repository,
-            git_dir: git_dir.canonicalize().map_err(|error| cannot("open", &git_dir, error))?,
+            git_dir: git_dir.canonicalize().map_err(|error| Error::cannot("open", &git_dir, error))?,
             path,
             branch,
         };
@@ -87,22 +86,22 @@ impl<'a> Worktree<'a> {
                 folder.metadata().ok().map(|found| found.permissions().mode()).filter(|mode| mode & 0o700 != 0o700)
             {
                 fs::set_permissions(&folder, fs::Permissions::from_mode(mode | 0o700))
-                    .map_err(|error| cannot("open", &folder, error))?;
+                    .map_err(|error| Error::cannot("open", &folder, error))?;
             }
-            for entry in fs::read_dir(&folder).map_err(|error| cannot("read", &folder, error))?.flatten() {
+            for entry in fs::read_dir(&folder).map_err(|error| Error::cannot("read", &folder, error))?.flatten() {
                 let (path, Ok(kind)) = (entry.path(), entry.file_type()) else { continue };
                 if entry.file_name().eq_ignore_ascii_case(".git")
                     || !(kind.is_dir() || kind.is_file() || kind.is_symlink())
                 {
                     if kind.is_dir() { fs::remove_dir_all(&path) } else { fs::remove_file(&path) }
-                        .map_err(|error| cannot("remove", &path, error))?;
+                        .map_err(|error| Error::cannot("remove", &path, error))?;
                 } else if kind.is_dir() {
                     pending.push(path);
                 }
             }
         }
         let pointer = [b"gitdir: ", self.git_dir.as_os_str().as_bytes(), b"\n"].concat();
-        fs::write(self.path.join(".git"), pointer).map_err(|error| cannot("write to", &self.path, error))
+        fs::write(self.path.join(".git"), pointer).map_err(|error| Error::cannot("write to", &self.path, error))
     }
 
     /// Makes the index hold what the files do.
@@ -220,7 +219,7 @@ fn remove(repository: &Repository, path: &Path) -> Result<()> {
         };
         fs::remove_dir_all(path)
             .or_else(|_| (unlock(), fs::remove_dir_all(path)).1)
-            .map_err(|error| cannot("remove", path, error))?;
+            .map_err(|error| Error::cannot("remove", path, error))?;
     }
     // With the files gone, this only forgets the worktree. It fails if git never knew of it.
     let _turn = ADDING.lock();

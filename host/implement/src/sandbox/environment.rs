@@ -4,9 +4,10 @@ use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use codegenie_gather::Result;
+use codegenie_base::Result;
+use codegenie_config::npmrc;
 
-use crate::Workshop;
+use crate::inputs::Inputs;
 use crate::state::Folder;
 
 const LOCALE: [&str; 3] = ["LANG", "LC_ALL", "TZ"];
@@ -36,11 +37,11 @@ fn passed<'a>(names: impl IntoIterator<Item = &'a str>) -> Variables {
     names.into_iter().filter_map(|name| Some((name.into(), env::var_os(name)?))).collect()
 }
 
-pub(super) fn common(workshop: &Workshop<'_>, worktree: &Path) -> Variables {
+pub(super) fn common(inputs: &Inputs<'_>, worktree: &Path) -> Variables {
     let mut variables =
-        passed(LOCALE.into_iter().chain(workshop.config.implement.environment.iter().map(String::as_str)));
+        passed(LOCALE.into_iter().chain(inputs.config.implement.environment.iter().map(String::as_str)));
     variables.extend(FIXED.map(|(name, value)| (name.into(), value.into())));
-    variables.push(("PATH".into(), env::join_paths(workshop.programs().folders()).unwrap_or_default()));
+    variables.push(("PATH".into(), env::join_paths(inputs.programs().folders()).unwrap_or_default()));
     variables.push(("COREPACK_HOME".into(), worktree.join(".codegenie/corepack").into()));
     variables
 }
@@ -56,19 +57,18 @@ fn has_credentials(address: &str) -> bool {
 }
 
 impl Install {
-    pub(super) fn new(workshop: &Workshop<'_>, folder: &Folder) -> Result<Self> {
+    pub(super) fn new(inputs: &Inputs<'_>, folder: &Folder) -> Result<Self> {
+        // A variable stays unexpanded, since it may hold a token.
+        let keys = npmrc::read(inputs.programs(), None);
+        let addresses = keys.iter().filter(|(key, value)| key.ends_with("registry") && !has_credentials(value));
         let npmrc =
-            env::home_dir().and_then(|home| std::fs::read_to_string(home.join(".npmrc")).ok()).unwrap_or_default();
-        let is_address = |line: &&str| {
-            line.split_once('=').is_some_and(|(key, value)| key.trim().ends_with("registry") && !has_credentials(value))
-        };
-        let npmrc = folder.write("npmrc", &npmrc.lines().filter(is_address).collect::<Vec<_>>().join("\n"))?;
+            folder.write("npmrc", &addresses.map(|(key, value)| format!("{key}={value}\n")).collect::<String>())?;
 
         let mut variables = passed(CERTIFICATES);
         let mut readable: Vec<PathBuf> = variables
             .iter()
             .map(|(_, path)| PathBuf::from(path))
-            .filter(|path| workshop.programs().is_outside(path))
+            .filter(|path| inputs.programs().is_outside(path))
             .collect();
         // One in a folder that is already shown can't be mounted again if it is a link.
         readable.retain(|path| !path.starts_with("/etc/ssl/certs"));

@@ -9,13 +9,13 @@ use std::process::Command;
 use std::time::Duration;
 use std::{fmt, fs};
 
-use codegenie_gather::programs::Programs;
-use codegenie_gather::{Error, Result};
+use codegenie_base::{Error, Result};
+use codegenie_config::programs::Programs;
 
 use crate::git::Worktree;
+use crate::inputs::Inputs;
 use crate::process::{self, Deadline, Finished};
 use crate::state::Folder;
-use crate::{Workshop, cannot};
 
 /// Of the repository's git directory. Its `config` may hold credentials, and git does without it.
 const GIT_PARTS: [&str; 5] = ["HEAD", "objects", "refs", "packed-refs", "shallow"];
@@ -82,15 +82,15 @@ impl<'a> Sandbox<'a> {
     /// `commands` are those that will be run, whose programs must be found inside.
     pub(crate) fn new(
         kind: &'a Kind,
-        workshop: &Workshop<'_>,
+        inputs: &Inputs<'_>,
         folder: &Folder,
         worktree: &Worktree<'_>,
         commands: &[&str],
     ) -> Result<Self> {
-        let mut readable = visible::toolchains(workshop.programs(), commands, workshop.root().path());
-        readable.extend(GIT_PARTS.map(|part| workshop.repository.common_dir.join(part)));
+        let mut readable = visible::toolchains(inputs.programs(), commands, inputs.root().path());
+        readable.extend(GIT_PARTS.map(|part| inputs.repository.common_dir.join(part)));
         readable.extend(["HEAD", "index", "commondir"].map(|part| worktree.git_dir.join(part)));
-        let objects = workshop.repository.common_dir.join("objects");
+        let objects = inputs.repository.common_dir.join("objects");
         let borrowed = fs::read_to_string(objects.join("info/alternates")).unwrap_or_default();
         readable.extend(
             borrowed
@@ -98,11 +98,11 @@ impl<'a> Sandbox<'a> {
                 .filter_map(|line| objects.join(line).canonicalize().ok())
                 .filter(|path| path.ends_with("objects")),
         );
-        readable.extend(workshop.config.implement.readable.iter().cloned());
+        readable.extend(inputs.config.implement.readable.iter().cloned());
         Ok(Self {
             kind,
-            variables: environment::common(workshop, &worktree.path),
-            install: environment::Install::new(workshop, folder)?,
+            variables: environment::common(inputs, &worktree.path),
+            install: environment::Install::new(inputs, folder)?,
             worktree: worktree.path.clone(),
             scratch: folder.path.clone(),
             readable,
@@ -110,7 +110,8 @@ impl<'a> Sandbox<'a> {
     }
 
     pub(crate) fn run(&self, script: &str, network: Network, deadline: Deadline) -> Result<Finished> {
-        let scratch = tempfile::tempdir_in(&self.scratch).map_err(|error| cannot("write to", &self.scratch, error))?;
+        let scratch =
+            tempfile::tempdir_in(&self.scratch).map_err(|error| Error::cannot("write to", &self.scratch, error))?;
         let is_open = network == Network::Open;
         let readable: Vec<&PathBuf> =
             self.readable.iter().chain(self.install.readable.iter().filter(|_| is_open)).collect();

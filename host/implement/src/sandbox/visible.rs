@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use codegenie_gather::programs::Programs;
+use codegenie_config::programs::Programs;
 
 /// Of `/etc`, only what programs need in order to start, look up names and check certificates.
 const SYSTEM: &str = "/usr /bin /sbin /lib /lib32 /lib64 /nix/store /System /Library /etc/alternatives /etc/ld.so.cache \

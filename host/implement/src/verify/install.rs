@@ -4,10 +4,10 @@ use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use codegenie_gather::Result;
+use codegenie_base::{Error, Result};
 
-use super::{Checked, Verifier, pin};
-use crate::cannot;
+use super::{Verifier, pin};
+use crate::report::Checked;
 use crate::sandbox::Network;
 
 /// Test runners and bundlers write these inside `node_modules`.
@@ -49,7 +49,7 @@ impl Verifier<'_> {
         });
         let (theirs, strays): (Vec<_>, Vec<_>) = worktree.strays()?.into_iter().partition(|path| made.contains(path));
         for path in strays.iter().chain(theirs.iter().filter(|_| !is_intact)) {
-            files.replace(path, None).map_err(|error| cannot("remove", path, error))?;
+            files.replace(path, None).map_err(|error| Error::cannot("remove", path, error))?;
         }
         let is_due = |install: &&crate::plan::Install| !is_intact && (install.is_needed || !wanted.is_empty());
         let Some(install) = self.plan.install.as_ref().filter(is_due) else { return Ok((None, strays)) };

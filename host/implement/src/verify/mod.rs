@@ -7,42 +7,20 @@ pub(crate) mod secrets;
 use std::cell::RefCell;
 use std::path::PathBuf;
 
-use codegenie_gather::{Error, Result};
-use serde::{Deserialize, Serialize};
+use codegenie_base::{Error, Result};
 use serde_json::json;
 
 use crate::audit::Audit;
 use crate::git::Worktree;
+use crate::inputs::Inputs;
 use crate::plan::Plan;
 use crate::process::Deadline;
+use crate::report::{Checked, Report, Verdict};
 use crate::sandbox::{Network, Sandbox};
 use crate::tools::Files;
-use crate::{Verdict, Workshop};
-
-#[derive(Debug, Deserialize, Serialize)]
-pub(crate) struct Report {
-    pub(crate) verdict: Verdict,
-    pub(crate) checks: Vec<Checked>,
-    pub(crate) has_secrets: bool,
-    /// What was removed before the checks, since no commit would have it.
-    pub(crate) strays: Vec<String>,
-}
-
-#[derive(Debug, Deserialize, Serialize)]
-pub(crate) struct Checked {
-    pub(crate) what: String,
-    /// Without secrets. None if it passed.
-    pub(crate) failure: Option<String>,
-}
-
-impl Checked {
-    pub(crate) fn word(&self) -> &'static str {
-        if self.failure.is_some() { "failed" } else { "passed" }
-    }
-}
 
 pub(crate) struct Verifier<'a> {
-    pub(crate) workshop: &'a Workshop<'a>,
+    pub(crate) inputs: &'a Inputs<'a>,
     pub(crate) worktree: &'a Worktree<'a>,
     pub(crate) files: &'a Files,
     pub(crate) sandbox: &'a Sandbox<'a>,
@@ -55,7 +33,7 @@ pub(crate) struct Verifier<'a> {
 impl Verifier<'_> {
     fn run(&self, command: &str, network: Network) -> Result<Checked> {
         self.audit.log("command", &json!({"command": command, "network": network == Network::Open}))?;
-        let finished = self.sandbox.run(command, network, Deadline::after(self.workshop.options.timeout))?;
+        let finished = self.sandbox.run(command, network, Deadline::after(self.inputs.options.timeout))?;
         self.audit.log("command_result", &json!({"exit_code": finished.code, "output": finished.output}))?;
         let failure = (!finished.succeeded())
             .then(|| self.audit.redacted(&format!("It {}.\n{}", finished.ending(), finished.output)));
@@ -68,7 +46,7 @@ impl Verifier<'_> {
         for program in
             self.plan.checks.iter().filter_map(|check| check.command.split_whitespace().next()).filter(is_name)
         {
-            let deadline = Deadline::after(self.workshop.options.timeout);
+            let deadline = Deadline::after(self.inputs.options.timeout);
             if self
                 .sandbox
                 .run(&format!("command -v {program}"), Network::Closed, deadline)?
@@ -108,9 +86,12 @@ impl Verifier<'_> {
         if all_pass(&checks) && self.check(&changed, &mut checks)? && all_pass(&checks) {
             let count = checks.len();
             self.check(&[], &mut checks)?;
-            checks[count..].iter_mut().for_each(|check| check.what += ", with the change's own scripts");
+            for check in &mut checks[count..] {
+                check.what += ", with the change's own scripts";
+            }
         }
-        let places: Vec<String> = secrets::scan(self, self.base)?.iter().flat_map(secrets::Found::places).collect();
+        let places: Vec<String> =
+            secrets::scan(self.inputs, self.worktree, self.base)?.iter().flat_map(secrets::Found::places).collect();
         let has_secrets = !places.is_empty();
         checks.push(Checked {
             what: "the scan for secrets".to_owned(),

@@ -5,10 +5,9 @@
 
 use std::path::{Path, PathBuf};
 
-use codegenie_gather::Result;
+use codegenie_base::{Error, Result};
 use serde_json::{Map, Value, json};
 
-use crate::cannot;
 use crate::git::Worktree;
 use crate::tools::Files;
 
@@ -40,7 +39,7 @@ fn fields(worktree: &Worktree<'_>, commit: &str, path: &Path) -> Option<Fields> 
 }
 
 fn put(files: &Files, path: &Path, content: Option<&[u8]>) -> Result<bool> {
-    files.replace(path, content).map(|()| true).map_err(|error| cannot("put back", path, error))
+    files.replace(path, content).map(|()| true).map_err(|error| Error::cannot("put back", path, error))
 }
 
 fn put_fields(files: &Files, path: &Path, fields: Fields) -> Result<bool> {

@@ -1,6 +1,6 @@
 //! Joins the adapters' answers. None is dropped for another's sake.
 
-use crate::adapters::Registry;
+use crate::adapters;
 use crate::evidence::Evidence;
 use crate::provenance::{Provenance, Reason};
 use crate::subject::Subject;
@@ -9,9 +9,9 @@ use crate::subject::Subject;
 const OTHER_DISTROS: [&str; 3] = ["alpm", "portage", "nix"];
 
 /// At least one answer, with every `unknown` last.
-pub(crate) fn assemble(registry: &Registry, evidence: &Evidence<'_>, subject: &Subject) -> Vec<Provenance> {
+pub(crate) fn assemble(evidence: &Evidence<'_>, subject: &Subject) -> Vec<Provenance> {
     let (mut app, mut base, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
-    for answer in registry.ask(evidence, subject) {
+    for answer in adapters::ask(evidence, subject) {
         match answer {
             Provenance::AppDirect(_) | Provenance::AppTransitive(_) | Provenance::AppVendored(_) => app.push(answer),
             Provenance::Unknown { .. } => unknown.push(answer),
@@ -33,7 +33,8 @@ pub(crate) fn assemble(registry: &Registry, evidence: &Evidence<'_>, subject: &S
 }
 
 fn unresolved(evidence: &Evidence<'_>, subject: &Subject) -> Provenance {
-    let (kind, path) = (subject.family.name(), evidence.copies(subject).next().map_or("", |(_, copy)| copy.path()));
+    let kind = subject.ecosystem.name.as_str();
+    let path = evidence.copies(subject).next().map_or("", |(_, copy)| copy.path());
     if OTHER_DISTROS.contains(&kind) {
         Provenance::unknown(
             Reason::NoAdapterForDistro,

@@ -1,9 +1,10 @@
 //! Finds the `FROM` that chose an image's base.
 
-use codegenie_gather::{Document, Status};
-use codegenie_report::{items, text};
+use codegenie_base::Result;
+use codegenie_document::slices::Slice;
+use codegenie_document::slices::dockerfile::{Dockerfiles, File, Stage};
+use codegenie_document::{Document, Status};
 use codegenie_sdk::path;
-use serde_json::Value;
 
 const BROKEN: [&str; 2] = ["dockerfile.malformed", "dockerfile.size_cap_exceeded"];
 
@@ -26,39 +27,40 @@ pub(crate) struct BaseStage {
 
 impl Dockerfile {
     /// Of several, the one that starts from `base`, which is what syft was asked to scan; else the main one.
-    pub(crate) fn find(document: &Document, base: Option<&str>) -> Self {
-        let files = items(&document.slice("dockerfile")["files"]);
+    pub(crate) fn find(document: &Document, base: Option<&str>) -> Result<Self> {
+        let files = document.slice::<Dockerfiles>()?.map(|slice| slice.files).unwrap_or_default();
         let faults = document.diagnostics.iter().filter(|one| BROKEN.contains(&one.id.as_str()));
         let faults: Vec<(&str, &str)> =
             faults.filter_map(|one| Some((one.path.as_deref()?, one.message.as_str()))).collect();
-        let names_base = |file: &Value| {
-            let from = text(&file["base_image"]);
+        let names_base = |file: &File| {
+            let from = &file.image.base_image;
             base.and_then(|base| base.strip_suffix(from))
                 .is_some_and(|rest| rest.is_empty() || rest.ends_with(['/', ':']))
         };
-        let read = files.iter().map(|file| (!names_base(file), text(&file["path"]), Some(file)));
+        let read = files.iter().map(|file| (!names_base(file), file.path.as_str(), Some(file)));
         let candidates = read.chain(faults.iter().map(|(path, _)| (true, *path, None)));
         let best = candidates.min_by_key(|&(is_other, path, _)| {
             (is_other, path::depth(path), !path::file_name(path).eq_ignore_ascii_case("Dockerfile"), path)
         });
         let Some((is_guess, path, file)) = best else {
-            let failed = document
-                .probe_status
-                .iter()
-                .any(|(name, one)| name.as_str() == "dockerfile" && one.status == Status::Failed);
-            return if failed { Self::Unreadable("the probe `dockerfile` failed".to_owned()) } else { Self::Absent };
+            let failed = document.status(Dockerfiles::PROBE) == Some(Status::Failed);
+            return Ok(if failed {
+                Self::Unreadable(format!("the probe `{}` failed", Dockerfiles::PROBE))
+            } else {
+                Self::Absent
+            });
         };
-        match (faults.iter().find(|(faulty, _)| *faulty == path), file) {
+        Ok(match (faults.iter().find(|(faulty, _)| *faulty == path), file) {
             (Some((_, cause)), _) => Self::Unreadable(format!("`{path}` can't be read: {cause}")),
             (None, None) => Self::Absent,
             (None, Some(file)) => Self::Read(BaseStage {
                 path: path.to_owned(),
-                stage: outermost_stage(items(&file["stages"])),
-                from: text(&file["base_image"]).to_owned(),
+                stage: outermost_stage(&file.stages),
+                from: file.image.base_image.clone(),
                 note: (is_guess && files.len() > 1)
                     .then(|| format!("of {} Dockerfiles, `{path}` is taken to be the image's", files.len())),
             }),
-        }
+        })
     }
 
     pub(crate) fn base_stage(&self) -> Option<&BaseStage> {
@@ -67,13 +69,13 @@ impl Dockerfile {
 }
 
 /// Follows the last stage back through those that it builds on.
-fn outermost_stage(stages: &[Value]) -> String {
+fn outermost_stage(stages: &[Stage]) -> String {
     let parent = |&index: &usize| {
-        let from = text(&stages[index]["from"]);
+        let from = &stages[index].from;
         stages[..index]
             .iter()
-            .rposition(|stage| stage["name"].as_str().is_some_and(|name| name.eq_ignore_ascii_case(from)))
+            .rposition(|stage| stage.name.as_deref().is_some_and(|name| name.eq_ignore_ascii_case(from)))
     };
     let index = std::iter::successors(stages.len().checked_sub(1), parent).last().unwrap_or(0);
-    stages.get(index).and_then(|stage| stage["name"].as_str()).map_or_else(|| index.to_string(), str::to_owned)
+    stages.get(index).and_then(|stage| stage.name.as_deref()).map_or_else(|| index.to_string(), str::to_owned)
 }

@@ -2,50 +2,54 @@
 
 use std::collections::BTreeSet;
 
-use codegenie_gather::{Document, Facts, Result, Severity, Status};
-use codegenie_report::graph::{self, Ecosystem};
-use codegenie_report::items;
-use codegenie_sdk::path;
+use codegenie_base::Result;
+use codegenie_document::{Document, Ecosystem, Level, Snapshot, Status};
 
 use crate::app::App;
 use crate::dockerfile::Dockerfile;
 use crate::image::Image;
 use crate::sbom::{Artifact, Sbom};
-use crate::subject::{Family, Subject};
+use crate::subject::Subject;
 
-/// The facts and the SBOMs, indexed once for any number of questions.
+/// The snapshot and the SBOMs, indexed once for any number of questions.
 pub struct Evidence<'a> {
+    pub(crate) snapshot: &'a Snapshot,
     pub(crate) apps: Vec<App>,
     pub(crate) image: Option<Image<'a>>,
     pub(crate) dockerfile: Dockerfile,
     pub(crate) gaps: Vec<Gap>,
-    pub(crate) unread_lockfiles: Vec<String>,
     /// Every package in a project or the image.
     pub(crate) subjects: BTreeSet<Subject>,
 }
 
-/// A manifest, lockfile or probe that failed, so that any package of its family may be missing.
+/// A manifest, lockfile or probe that failed, so that any package of its ecosystem may be missing.
 pub(crate) struct Gap {
-    pub(crate) family: Family,
-    /// The file's name; empty for a probe.
-    pub(crate) file: String,
+    pub(crate) ecosystem: String,
     pub(crate) details: String,
 }
 
 impl<'a> Evidence<'a> {
     /// `base` describes the image that the one in `sbom` was built on.
-    pub fn new(facts: &Facts, sbom: Option<&'a Sbom>, base: Option<&'a Sbom>) -> Result<Self> {
-        let apps: Vec<App> = graph::projects(facts)?.into_iter().map(App::new).collect();
-        let image = sbom.map(|sbom| Image::new(sbom, base));
+    pub fn new(snapshot: &'a Snapshot, sbom: Option<&'a Sbom>, base: Option<&'a Sbom>) -> Result<Self> {
+        let apps: Vec<App> = snapshot.projects()?.into_iter().map(App::new).collect();
+        let image = sbom.map(|sbom| Image::new(sbom, base, &snapshot.ecosystems));
         let in_image = image.iter().flat_map(|image| image.copies.keys().cloned());
         Ok(Self {
             subjects: apps.iter().flat_map(App::subjects).chain(in_image).collect(),
-            dockerfile: Dockerfile::find(&facts.document, base.map(|base| base.source.metadata.user_input.as_str())),
-            gaps: [Ecosystem::Npm, Ecosystem::Pypi].into_iter().flat_map(|one| gaps(&facts.document, one)).collect(),
-            unread_lockfiles: unread_lockfiles(&facts.document),
+            dockerfile: Dockerfile::find(
+                &snapshot.document,
+                base.map(|base| base.source.metadata.user_input.as_str()),
+            )?,
+            gaps: gaps(&snapshot.document),
+            snapshot,
             apps,
             image,
         })
+    }
+
+    /// Whether a probe gives graphs of it.
+    pub(crate) fn reads(&self, ecosystem: &Ecosystem) -> bool {
+        self.snapshot.document.graph_probes().any(|(_, name)| name == ecosystem.name)
     }
 
     /// Each copy of `subject` in the image.
@@ -61,36 +65,28 @@ impl<'a> Evidence<'a> {
 
     /// Whether it is one of the repository's own projects or members.
     pub(crate) fn is_own(&self, subject: &Subject) -> bool {
-        let importers =
-            self.apps.iter().filter(|app| app.family == subject.family).flat_map(|app| &app.project.importers);
-        importers
-            .filter_map(|importer| importer.name.as_deref())
-            .any(|name| subject.family.normalised(name) == subject.name)
+        let importers = self
+            .apps
+            .iter()
+            .filter(|app| app.project.ecosystem == subject.ecosystem)
+            .flat_map(|app| &app.project.importers);
+        importers.filter_map(|importer| importer.name.as_deref()).any(|name| subject.is_called(name))
     }
 }
 
-fn gaps(document: &Document, ecosystem: Ecosystem) -> Vec<Gap> {
-    let probe = ecosystem.probe();
-    let gap = |file: &str, details| Gap { family: ecosystem.into(), file: path::file_name(file).to_owned(), details };
-    let own = document.diagnostics.iter().filter(|one| one.probe.as_ref().is_some_and(|name| name.as_str() == probe));
-    let mut gaps: Vec<Gap> = own
-        .filter(|one| one.severity == Severity::Error)
-        .map(|one| match &one.path {
-            Some(file) => gap(file, format!("`{file}` can't be read: {}", one.message)),
-            None => gap("", one.message.clone()),
-        })
-        .collect();
-    let status = document.probe_status.iter().find(|(name, _)| name.as_str() == probe).map(|(_, one)| one.status);
-    if status.is_none_or(|status| status == Status::Skipped) {
-        gaps.push(gap("", format!("the probe `{probe}` was not run")));
+fn gaps(document: &Document) -> Vec<Gap> {
+    let mut gaps = Vec::new();
+    for (probe, ecosystem) in document.graph_probes() {
+        let gap = |details| Gap { ecosystem: ecosystem.to_owned(), details };
+        let errors =
+            document.diagnostics.iter().filter(|one| one.probe.as_ref() == Some(probe) && one.severity == Level::Error);
+        gaps.extend(errors.map(|one| match &one.path {
+            Some(file) => gap(format!("`{file}` can't be read: {}", one.message)),
+            None => gap(one.message.clone()),
+        }));
+        if document.status(probe.as_str()) == Some(Status::Skipped) {
+            gaps.push(gap(format!("the probe `{probe}` was not run")));
+        }
     }
     gaps
-}
-
-/// The lockfiles that no probe reads.
-fn unread_lockfiles(document: &Document) -> Vec<String> {
-    items(&document.slice("unread_lockfiles")["files"])
-        .iter()
-        .filter_map(|file| Some(file["path"].as_str()?.to_owned()))
-        .collect()
 }

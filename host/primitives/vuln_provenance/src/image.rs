@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use codegenie_document::Ecosystems;
+
 use crate::provenance::{Provenance, Reason};
 use crate::sbom::{Artifact, Sbom};
-use crate::subject::{Family, Subject};
+use crate::subject::Subject;
 
 const NO_BASE: &str = "without `--base-sbom`, nothing shows where the base image ends";
 
@@ -13,6 +15,7 @@ pub(crate) struct Image<'a> {
     pub(crate) base: Option<&'a Sbom>,
     /// What the final file system holds.
     pub(crate) copies: BTreeMap<Subject, Vec<&'a Artifact>>,
+    ecosystems: &'a Ecosystems,
     /// The first place of each diff id.
     layers: HashMap<&'a str, usize>,
     /// How many layers, from the first, the base image has too.
@@ -38,12 +41,9 @@ pub(crate) struct Arrival<'a> {
     pub(crate) doubts: Vec<String>,
 }
 
-pub(crate) fn subject_of(artifact: &Artifact) -> Subject {
-    Subject::new(
-        Family::of_syft(&artifact.kind),
-        &artifact.name,
-        Some(artifact.version.as_str()).filter(|one| !one.is_empty()),
-    )
+fn subject_of(artifact: &Artifact, ecosystems: &Ecosystems) -> Subject {
+    let version = Some(artifact.version.as_str()).filter(|version| !version.is_empty());
+    Subject::new(ecosystems.of_syft(&artifact.kind), &artifact.name, version)
 }
 
 fn present(sbom: &Sbom) -> impl Iterator<Item = &Artifact> {
@@ -55,11 +55,13 @@ fn identity(artifact: &Artifact) -> (&str, &str, &str) {
 }
 
 impl<'a> Image<'a> {
-    pub(crate) fn new(sbom: &'a Sbom, base: Option<&'a Sbom>) -> Self {
+    pub(crate) fn new(sbom: &'a Sbom, base: Option<&'a Sbom>, ecosystems: &'a Ecosystems) -> Self {
         let mut copies: BTreeMap<Subject, Vec<&Artifact>> = BTreeMap::new();
-        present(sbom).for_each(|artifact| copies.entry(subject_of(artifact)).or_default().push(artifact));
+        for artifact in present(sbom) {
+            copies.entry(subject_of(artifact, ecosystems)).or_default().push(artifact);
+        }
 
-        let system = present(sbom).filter(|artifact| Family::of_syft(&artifact.kind).is_distro());
+        let system = present(sbom).filter(|artifact| ecosystems.of_syft(&artifact.kind).is_system());
         let system: HashMap<&str, &Artifact> = system.map(|artifact| (artifact.id.as_str(), artifact)).collect();
         let ownerships = sbom
             .artifact_relationships
@@ -71,6 +73,7 @@ impl<'a> Image<'a> {
             sbom,
             base,
             copies,
+            ecosystems,
             layers: own.iter().enumerate().rev().map(|(place, layer)| (layer.digest.as_str(), place)).collect(),
             shared: own.iter().zip(theirs).take_while(|(own, theirs)| own == theirs).count(),
             in_base: base.into_iter().flat_map(present).map(|artifact| (identity(artifact), artifact)).collect(),
@@ -90,7 +93,11 @@ impl<'a> Image<'a> {
 
     /// The system package that a copy is, or is part of.
     pub(crate) fn system_package(&self, copy: &'a Artifact) -> Option<&'a Artifact> {
-        if Family::of_syft(&copy.kind).is_distro() { Some(copy) } else { self.owners.get(copy.id.as_str()).copied() }
+        if self.ecosystems.of_syft(&copy.kind).is_system() {
+            Some(copy)
+        } else {
+            self.owners.get(copy.id.as_str()).copied()
+        }
     }
 
     /// The earliest layer that has the copy, once each of its layers is known to be the image's.

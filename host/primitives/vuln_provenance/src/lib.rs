@@ -1,10 +1,11 @@
 //! Says where a package comes from, and so who must fix it.
 //!
-//! The answers are pure functions of gathered facts, syft's SBOMs and OSV records. Only [`Sbom::read`]
+//! The answers are pure functions of a snapshot, syft's SBOMs and OSV records. Only [`Sbom::read`]
 //! and [`Advisories::read`] open files, and nothing uses the network.
 
 mod adapters;
 mod app;
+mod asked;
 mod assembly;
 mod dockerfile;
 mod evidence;
@@ -17,13 +18,13 @@ mod sbom;
 mod subject;
 #[cfg(test)]
 mod tests;
-mod versions;
 
+pub use asked::looks_like_advisory;
 pub use evidence::Evidence;
 pub use osv::Advisories;
 pub use provenance::{
     Answer, Answers, AppDirect, AppTransitive, AppVendored, BaseImage, Confidence, Declaration, DistroPackage,
     Provenance, Reason, RuntimeBundled,
 };
-pub use question::{looks_like_advisory, why};
+pub use question::why;
 pub use sbom::Sbom;

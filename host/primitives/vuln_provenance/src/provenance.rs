@@ -12,6 +12,8 @@ pub struct Answers {
     pub results: Vec<Answer>,
     /// What could not be read or judged, and so may hide a result.
     pub warnings: Vec<String>,
+    /// The manifests and lockfiles whose packages were not looked at.
+    pub not_read: Vec<String>,
 }
 
 /// One origin of one package.
@@ -19,7 +21,7 @@ pub struct Answers {
 pub struct Answer {
     /// `name@version`, or the name alone where no version is known.
     pub package: String,
-    /// `npm`, `pypi`, `apk`, `deb`, `rpm`, or syft's type for another. Null if the package was not found.
+    /// Its purl type, or syft's type for one that the catalog lacks. Null if the package was not found.
     pub ecosystem: Option<String>,
     /// The id of the OSV record that affects it.
     pub advisory: Option<String>,
@@ -69,8 +71,8 @@ pub struct AppDirect {
     pub manifest_path: String,
     /// `name@version`
     pub package: String,
-    /// Whether only development needs it.
-    pub dev: bool,
+    /// Whether only development needs it; null if its graph can't tell.
+    pub dev: Option<bool>,
     /// How far to rely on this.
     pub confidence: Confidence,
     /// The shortest chain from each other direct dependency that brings it in too.
@@ -89,8 +91,8 @@ pub struct AppTransitive {
     pub manifest_path: String,
     /// `name@version`
     pub package: String,
-    /// Whether only development needs it.
-    pub dev: bool,
+    /// Whether only development needs it; null if its graph can't tell.
+    pub dev: Option<bool>,
     /// How far to rely on this.
     pub confidence: Confidence,
     /// The shortest way: each `name@version` from a direct dependency to the package.
@@ -110,8 +112,8 @@ pub struct Declaration {
     pub manifest_path: String,
     /// The `name@version` that it gets.
     pub package: String,
-    /// Whether it is declared for development.
-    pub dev: bool,
+    /// Whether it is declared for development; null if its graph can't tell.
+    pub dev: Option<bool>,
 }
 
 /// A copy that no lockfile accounts for.

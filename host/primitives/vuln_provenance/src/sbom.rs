@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use codegenie_gather::{Error, Result};
+use codegenie_base::{Error, Result};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
@@ -19,8 +19,25 @@ pub struct Sbom {
     pub(crate) source: Source,
     #[serde(default, deserialize_with = "or_default")]
     pub(crate) distro: Distro,
-    #[serde(default)]
-    descriptor: Value,
+    #[serde(default, deserialize_with = "or_default")]
+    descriptor: Descriptor,
+}
+
+#[derive(Debug, Default, Deserialize)]
+struct Descriptor {
+    #[serde(default, deserialize_with = "or_default")]
+    configuration: Configuration,
+}
+
+#[derive(Debug, Default, Deserialize)]
+struct Configuration {
+    #[serde(default, deserialize_with = "or_default")]
+    search: Search,
+}
+
+#[derive(Debug, Default, Deserialize)]
+struct Search {
+    scope: Option<String>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -104,29 +121,27 @@ pub(crate) struct Distro {
 }
 
 /// Go writes an empty list as null.
-pub(crate) fn or_default<'de, D: Deserializer<'de>, T: Default + Deserialize<'de>>(
-    input: D,
-) -> std::result::Result<T, D::Error> {
+pub(crate) fn or_default<'de, D: Deserializer<'de>, T: Default + Deserialize<'de>>(input: D) -> Result<T, D::Error> {
     Option::deserialize(input).map(Option::unwrap_or_default)
 }
 
 impl Sbom {
     /// Reads what `syft -o syft-json` wrote.
     pub fn read(path: &Path) -> Result<Self> {
-        let bad = |cause: &str| Error::failed(format!("cannot use the SBOM `{}`: {cause}", path.display()));
-        let text = input::read_file(path).map_err(|error| bad(&error.to_string()))?;
+        let text = input::read_file(path).map_err(|error| Error::cannot("use the SBOM", path, error))?;
         serde_json::from_str(&text).map_err(|error| {
             let cause = other_format(&text).map_or_else(
                 || format!("it is not syft's JSON: {:.300}", error.to_string()),
                 |format| format!("it is {format}, and not syft's own JSON"),
             );
-            bad(&cause).hint("make one with `syft IMAGE --scope deep-squashed -o syft-json`")
+            Error::cannot("use the SBOM", path, cause)
+                .hint("make one with `syft IMAGE --scope deep-squashed -o syft-json`")
         })
     }
 
     /// Whether each file was seen only in the last layer that wrote it, which is syft's default.
     pub(crate) fn is_squashed(&self) -> bool {
-        let scope = self.descriptor["configuration"]["search"]["scope"].as_str();
+        let scope = self.descriptor.configuration.search.scope.as_deref();
         !matches!(scope, Some("all-layers" | "deep-squashed"))
     }
 }

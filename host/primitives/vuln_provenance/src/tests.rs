@@ -1,9 +1,21 @@
 //! Graphs that no package manager would write. The tests of the binary have the real ones.
 
-use codegenie_gather::Facts;
+use std::sync::Arc;
+
+use codegenie_document::{Ecosystem, Ecosystems, Snapshot};
 use serde_json::{Value, json};
 
 use crate::{Evidence, Provenance, looks_like_advisory, why};
+
+pub(crate) fn ecosystems() -> Ecosystems {
+    #[derive(serde::Deserialize)]
+    struct Catalog {
+        entries: Vec<Ecosystem>,
+    }
+    Ecosystems::new(
+        serde_yaml::from_str::<Catalog>(include_str!("../../../../catalogs/ecosystems.yaml")).unwrap().entries,
+    )
+}
 
 /// A project whose packages `p0@1`, `p1@1`… depend on those at these places.
 fn ask(edges: Vec<Vec<usize>>, direct: impl Iterator<Item = usize>, target: usize) -> Provenance {
@@ -16,13 +28,14 @@ fn ask(edges: Vec<Vec<usize>>, direct: impl Iterator<Item = usize>, target: usiz
         "path": ".", "lockfile": "yarn.lock", "packages": packages.collect::<Value>(),
         "importers": [{"path": ".", "dependencies": declared}],
     });
+    let status = json!({"status": "ok", "version": "1", "digest": format!("sha256:{:064}", 0), "ecosystem": "npm"});
     let document = json!({
-        "schema_version": "1.0.0", "generated_at": "", "repo": {"root": "shop"},
-        "probes": {}, "probe_status": {}, "diagnostics": [],
+        "schema_version": "1.1.0", "generated_at": "", "repo": {"root": "shop"},
+        "probes": {}, "probe_status": {"acme.graph": status}, "diagnostics": [],
     });
-    let raw = [("node_manifest".to_owned(), json!({"projects": [project]}).to_string())];
-    let facts = Facts { document: serde_json::from_value(document).unwrap(), file_sha256: None, raw: raw.into() };
-    let answers = why(&Evidence::new(&facts, None, None).unwrap(), Some(&id(&target)), None).unwrap();
+    let raw = [("acme.graph".parse().unwrap(), Arc::new(json!({"projects": [project]}).to_string()))];
+    let snapshot = Snapshot::new(serde_json::from_value(document).unwrap(), raw.into(), ecosystems().into()).unwrap();
+    let answers = why(&Evidence::new(&snapshot, None, None).unwrap(), Some(&id(&target)), None).unwrap();
     answers.results[0].provenance.clone()
 }
 

@@ -8,13 +8,13 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use base64::Engine;
-use codegenie_gather::{Error, Result};
-use codegenie_report::graph::Ecosystem;
+use codegenie_base::{Error, Result};
 use percent_encoding::percent_decode_str;
 use url::Url;
 
-use crate::Settings;
-use crate::wanted::Wanted;
+use crate::protocol::Protocol;
+use crate::requests::PackageRequest;
+use crate::settings::Settings;
 
 const GITHUB_API: &str = "https://api.github.com";
 const TOKEN_VARIABLES: [&str; 2] = ["GH_TOKEN", "GITHUB_TOKEN"];
@@ -60,18 +60,18 @@ impl Address {
 }
 
 impl Addresses {
-    pub(crate) fn find(wanted: &[Wanted], settings: &Settings<'_>) -> Result<Self> {
-        let asked = || wanted.iter().filter(|one| one.withheld.is_none());
-        let is_needed = |ecosystem| asked().any(|one| one.ecosystem == ecosystem);
+    pub(crate) fn find(requests: &[PackageRequest], settings: &Settings<'_>) -> Result<Self> {
+        let asked = || requests.iter().filter(|one| one.withheld.is_none() && one.protocol.is_some());
+        let is_needed = |protocol| asked().any(|one| one.protocol == Some(protocol));
         let mut addresses = Self::default();
-        if is_needed(Ecosystem::Npm) {
+        if is_needed(Protocol::Npm) {
             addresses.registries = npm::registries(settings, |used| asked().any(|one| scope(&one.name) == Some(used)))?;
         }
-        if is_needed(Ecosystem::Pypi) {
+        if is_needed(Protocol::Pypi) {
             addresses.registries.extend(pip::index(settings)?.map(|index| ("pypi".to_owned(), index)));
         }
-        if let Some(first) = asked().next().filter(|_| addresses.registries.is_empty()) {
-            let (what, flag) = missing(first.ecosystem);
+        if let Some(first) = asked().find_map(|one| one.protocol).filter(|_| addresses.registries.is_empty()) {
+            let (what, flag) = first.setting();
             return Err(Error::usage(format!("no {what} is known")).hint(format!("pass `{flag} URL`")));
         }
 
@@ -86,23 +86,15 @@ impl Addresses {
         Ok(addresses)
     }
 
-    pub(crate) fn of(&self, wanted: &Wanted) -> Option<&Address> {
-        let default = || self.registries.get(crate::wanted::labels(wanted.ecosystem).0);
-        scope(&wanted.name)
+    pub(crate) fn of(&self, request: &PackageRequest) -> Option<&Address> {
+        let default = || self.registries.get(&request.ecosystem.name);
+        scope(&request.name)
             .and_then(|scope| self.registries.get(scope))
             .or_else(default)
-            .filter(|_| wanted.withheld.is_none())
+            .filter(|_| request.withheld.is_none() && request.protocol.is_some())
     }
 }
 
 fn scope(name: &str) -> Option<&str> {
     name.split_once('/').map(|(scope, _)| scope)
-}
-
-/// What has no address, and the flag that gives one.
-pub(crate) fn missing(ecosystem: Ecosystem) -> (&'static str, &'static str) {
-    match ecosystem {
-        Ecosystem::Npm => ("npm registry", "--npm-registry"),
-        Ecosystem::Pypi => ("Python index", "--pypi-index"),
-    }
 }

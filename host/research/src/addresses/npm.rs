@@ -2,18 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::env;
-use std::path::PathBuf;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use codegenie_gather::programs::ask;
-use codegenie_gather::{Error, Result};
+use codegenie_base::{Error, Result};
+use codegenie_config::npmrc;
+use codegenie_config::programs::ask;
 use serde_json::Value;
 
 use super::{Address, MAX_PRINTED, TIME_LIMIT};
-use crate::Settings;
-
-const USER_FILE_VARIABLES: [&str; 2] = ["NPM_CONFIG_USERCONFIG", "npm_config_userconfig"];
+use crate::settings::Settings;
 
 type Keys = BTreeMap<String, String>;
 
@@ -21,11 +19,8 @@ type Keys = BTreeMap<String, String>;
 pub(super) fn registries(settings: &Settings<'_>, is_used: impl Fn(&str) -> bool) -> Result<BTreeMap<String, Address>> {
     let reported = if settings.exec { ask_npm(settings)? } else { Keys::new() };
     // npm won't print tokens, so its file is read as well. That also serves where there is no npm.
-    let named =
-        USER_FILE_VARIABLES.iter().find_map(|name| env::var(name).ok()).or_else(|| reported.get("userconfig").cloned());
-    let file = named.map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".npmrc")));
-    let text = file.filter(|file| settings.programs.is_outside(file)).and_then(|file| std::fs::read(file).ok());
-    let mut keys = parse(&codegenie_sdk::text::decode(text.unwrap_or_default()));
+    let written = npmrc::read(settings.programs, reported.get("userconfig").map(String::as_str));
+    let mut keys: Keys = written.into_iter().map(|(key, value)| (key, npmrc::expand(&value))).collect();
     for (key, value) in reported {
         // npm masks a password in an address, which the file still has.
         if !value.contains("***") {
@@ -67,26 +62,6 @@ fn ask_npm(settings: &Settings<'_>) -> Result<Keys> {
             Error::failed("`npm config list --json` failed").hint("with `--no-exec`, only your `.npmrc` is read")
         })?;
     Ok(printed.into_iter().filter_map(|(key, value)| Some((key, value.as_str()?.to_owned()))).collect())
-}
-
-fn parse(npmrc: &str) -> Keys {
-    let lines = npmrc.lines().map(str::trim).filter(|line| !line.starts_with(['#', ';']));
-    let pairs = lines.filter_map(|line| line.split_once('='));
-    let bare = |value: &str| match value.trim().strip_prefix(['"', '\'']) {
-        Some(quoted) => expanded(quoted.split(['"', '\'']).next().unwrap_or_default()),
-        None => expanded(value.split([';', '#']).next().unwrap_or_default().trim()),
-    };
-    pairs.map(|(key, value)| (key.trim().to_owned(), bare(value))).collect()
-}
-
-/// Fills in each `${NAME}`.
-fn expanded(value: &str) -> String {
-    let mut pieces = value.split("${");
-    let start = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(start, |done, piece| {
-        let (name, rest) = piece.split_once('}').unwrap_or((piece, ""));
-        done + &env::var(name.trim_end_matches('?')).unwrap_or_default() + rest
-    })
 }
 
 /// npm keys a token by `//host/path/`, and takes the longest path that leads to the registry.

@@ -2,11 +2,11 @@
 
 use std::env;
 
-use codegenie_gather::Result;
-use codegenie_gather::programs::ask;
+use codegenie_base::Result;
+use codegenie_config::programs::ask;
 
 use super::{Address, MAX_PRINTED, TIME_LIMIT};
-use crate::Settings;
+use crate::settings::Settings;
 
 /// As `pip config list` names them. The first that is set wins.
 const KEYS: [&str; 3] = [":env:.index-url", "install.index-url", "global.index-url"];

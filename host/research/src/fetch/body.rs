@@ -58,7 +58,7 @@ impl Body {
             .and_then(|kept| io::copy(self, &mut io::sink()).map(|_| kept).map_err(|error| error.to_string()));
         let kept = parsed
             .map_err(|how| self.failure.take().unwrap_or(Failure::Invalid(format!("sent a reply that {how}"))))?;
-        Ok((kept, self.hasher.finalize_reset().iter().map(|byte| format!("{byte:02x}")).collect()))
+        Ok((kept, hex::encode(self.hasher.finalize_reset())))
     }
 
     fn too_large(&self) -> Failure {

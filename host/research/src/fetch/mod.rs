@@ -12,9 +12,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use url::Url;
 
-use crate::Network;
 use crate::addresses::Address;
 use crate::manifest::{Freshness, Retrieval, Snapshot, SourceStatus};
+use crate::settings::Network;
 use crate::store::{Envelope, Moment, Store};
 pub(crate) use body::Body;
 use transport::{Reply, Transport};
@@ -143,7 +143,8 @@ impl Fetcher {
         request: &Request<'_>,
         parse: impl Fn(&mut Body) -> Result<T, String>,
     ) -> Fetched<T> {
-        let (key, now) = (Store::key(request.url.as_str(), request.accept), Moment::new(self.clock));
+        let key = Store::key(request.url.as_str(), request.accept);
+        let now = Moment::new(self.clock);
         let stored = self.store.read::<T>(&key);
         let is_fresh = stored.as_ref().is_some_and(|stored| {
             let ttl = if stored.body.is_some() { request.resource.ttl_seconds() } else { NOT_FOUND_SECONDS };
@@ -187,7 +188,7 @@ impl Fetcher {
         let snapshot = envelope.as_ref().map(|envelope| Snapshot {
             content_digest: format!("sha256:{}", envelope.sha256),
             media_type: envelope.media_type.clone(),
-            retrieved_at: crate::assemble::utc(Timestamp::from_second(envelope.fetched_at).unwrap_or_default()),
+            retrieved_at: codegenie_base::clock::utc(Timestamp::from_second(envelope.fetched_at).unwrap_or_default()),
             freshness: if is_stale { Freshness::Stale } else { Freshness::Fresh },
             retrieval,
         });

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 use std::time::{Duration, Instant, SystemTime};
 
-use codegenie_gather::sha256;
+use codegenie_base::digest::sha256;
 use codegenie_http::{Client, Reach, Response, Trouble, backoff, guard, retry_after};
 use jiff::Timestamp;
 use url::Url;
@@ -131,7 +131,7 @@ fn receive<T>(
     deadline: Instant,
 ) -> Result<Envelope<T>, Failure> {
     let (is_there, final_url) =
-        (response.status().is_success(), crate::links::without_secrets(response.url().clone()).into());
+        (response.status().is_success(), crate::public_url::without_secrets(response.url().clone()).into());
     let mut body = Body::new(response, request.resource.max_bytes(), deadline);
     let (kept, sha256) =
         if is_there { body.parse(parse).map(|(kept, digest)| (Some(kept), digest))? } else { (None, sha256(b"")) };

@@ -4,14 +4,15 @@ mod pages;
 
 use std::collections::{BTreeMap, HashMap};
 
-use codegenie_gather::sha256;
+use codegenie_base::Result;
+use codegenie_base::digest::sha256;
 use url::Url;
 
 use crate::addresses::Address;
 use crate::fetch::{Failure, Fetcher};
 use crate::manifest::{Code, Feed, FeedRelease, Kind, Package, Source, SourceStatus, Status};
 use crate::package::{self, Researched, Shared};
-use crate::parallel::Progress;
+use crate::settings::Progress;
 use pages::Pages;
 pub(crate) use pages::Quota;
 
@@ -35,7 +36,7 @@ pub(crate) fn add_releases(
     api: &Address,
     fetcher: &Fetcher,
     progress: Progress<'_>,
-) -> Quota {
+) -> Result<Quota> {
     let mut by_slug: BTreeMap<String, Vec<&mut Researched>> = BTreeMap::new();
     for package in packages {
         if let Some(slug) = package.record.metadata.repository_url.as_ref().and_then(|url| slug(url, api)) {
@@ -43,7 +44,7 @@ pub(crate) fn add_releases(
         }
     }
     let mut quota = Quota::default();
-    let feeds = pages::read_all(&by_slug.keys().collect::<Vec<_>>(), api, fetcher, &mut quota, progress);
+    let feeds = pages::read_all(&by_slug.keys().collect::<Vec<_>>(), api, fetcher, &mut quota, progress)?;
 
     let mut unread = 0;
     for ((slug, mut packages), pages) in by_slug.into_iter().zip(feeds) {
@@ -64,7 +65,7 @@ pub(crate) fn add_releases(
         warning.message += &format!(", so releases are missing or old for {which}{advice}");
         shared.warnings.push(warning);
     }
-    quota
+    Ok(quota)
 }
 
 fn source(slug: &str, pages: &Pages, repository: Option<&Source>) -> Source {

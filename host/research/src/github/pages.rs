@@ -4,16 +4,17 @@
 
 use std::collections::VecDeque;
 
-use codegenie_gather::sha256;
+use codegenie_base::digest::sha256;
+use codegenie_base::{Result, parallel};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::addresses::Address;
-use crate::bounded::{Entries, Loose};
+use crate::bounded::{AnyField, Entries};
 use crate::fetch::{Body, Failure, Fetched, Fetcher, Request, Resource};
 use crate::links;
 use crate::manifest::FeedRelease;
-use crate::parallel::{self, Progress};
+use crate::settings::{Progress, WORKERS};
 
 const WAVE: usize = 16;
 const MAX_PAGES: usize = 10;
@@ -31,15 +32,15 @@ pub(super) struct Page {
 struct Listed {
     tag_name: String,
     #[serde(default)]
-    name: Loose,
+    name: AnyField,
     #[serde(default)]
-    html_url: Loose,
+    html_url: AnyField,
     #[serde(default)]
-    published_at: Loose,
+    published_at: AnyField,
     #[serde(default)]
-    prerelease: Loose,
+    prerelease: AnyField,
     #[serde(default)]
-    draft: Loose,
+    draft: AnyField,
     body: Option<String>,
 }
 
@@ -120,19 +121,19 @@ pub(super) fn read_all(
     fetcher: &Fetcher,
     quota: &mut Quota,
     progress: Progress<'_>,
-) -> Vec<Pages> {
+) -> Result<Vec<Pages>> {
     let mut feeds: Vec<Pages> = slugs.iter().map(|_| Vec::new()).collect();
     let mut pending: VecDeque<(usize, Url)> =
         slugs.iter().map(|slug| api.at(&format!("repos/{slug}/releases?per_page=100"))).enumerate().collect();
     while !pending.is_empty() {
         let wave: Vec<_> = pending.drain(..quota.wave().min(pending.len())).collect();
-        let pages = parallel::map(&wave, |(_, url)| {
+        let pages = parallel::map(&wave, WORKERS, |(_, url)| {
             let (accept, given_up) = ("application/vnd.github+json", quota.given_up.as_ref());
             fetcher.get(
                 &Request { resource: Resource::Releases, url: url.clone(), accept, service: Some(api), given_up },
                 parse,
             )
-        });
+        })?;
         quota.learn(&pages);
         for ((feed, _), page) in wave.into_iter().zip(pages) {
             let next = page.body.as_ref().and_then(|page| page.next.clone());
@@ -144,5 +145,5 @@ pub(super) fn read_all(
         }
         progress("GitHub releases", slugs.len() - pending.len(), slugs.len());
     }
-    feeds
+    Ok(feeds)
 }

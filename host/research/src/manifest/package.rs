@@ -11,10 +11,10 @@ use super::Code;
 #[derive(Clone, Debug, JsonSchema, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Package {
-    /// `npm:name` or `pypi:name`. One that is no registry's has `#local`, `#remote` or `#invalid` after it.
+    /// Its purl type and name, as in `npm:name`. One that is no registry's has `#local`, `#remote` or `#invalid` after it.
     pub id: String,
-    /// `node` or `python`.
-    pub ecosystem: &'static str,
+    /// `node`, `python`, or the purl type of any other.
+    pub ecosystem: String,
     /// How much is known. `resolved` says nothing of whether it is safe to upgrade.
     pub status: Status,
     /// What was looked up, and where.
@@ -59,8 +59,8 @@ pub struct Identity {
     pub declared_names: BTreeSet<String>,
     /// Its real name.
     pub normalized_name: String,
-    /// `npm` or `pypi`.
-    pub registry: &'static str,
+    /// Its purl type.
+    pub registry: String,
     /// The registry that was asked.
     pub registry_base_url: Option<String>,
     /// Its document there.
@@ -77,7 +77,7 @@ pub struct Occurrence {
     pub project_id: String,
     /// The file.
     pub manifest: String,
-    /// `runtime`, `dev`, `optional` or `peer`.
+    /// `runtime`, `dev`, `optional`, `peer` or `unknown`.
     pub dependency_type: String,
     /// The range or reference, as written.
     pub declared_version: Option<String>,

@@ -7,16 +7,17 @@ mod pypi_index;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use codegenie_report::graph::Ecosystem;
+use codegenie_base::{Result, parallel};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC};
 use url::Url;
 
-use crate::addresses::{self, Address, Addresses};
+use crate::addresses::{Address, Addresses};
 use crate::fetch::{Failure, Fetcher, Request, Resource};
 use crate::manifest::{Code, Status};
 use crate::package::Researched;
-use crate::parallel::{self, Progress, WORKERS};
-use crate::wanted::Wanted;
+use crate::protocol::Protocol;
+use crate::requests::PackageRequest;
+use crate::settings::{Progress, WORKERS};
 
 /// What must be escaped in one part of a path.
 pub(crate) const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
@@ -42,12 +43,13 @@ impl Registry<'_> {
         }
     }
 
-    fn research(&self, wanted: &Wanted) -> Researched {
-        let mut package = Researched::new(wanted);
+    fn research(&self, request: &PackageRequest) -> Researched {
+        let mut package = Researched::new(request);
         package.record.identity.registry_base_url = Some(self.address.base.to_string());
-        match wanted.ecosystem {
-            Ecosystem::Npm => npm::research(self, &wanted.name, &mut package),
-            Ecosystem::Pypi => pypi::research(self, &wanted.name, &mut package),
+        match request.protocol {
+            Some(Protocol::Npm) => npm::research(self, &request.name, &mut package),
+            Some(Protocol::Pypi) => pypi::research(self, &request.name, &mut package),
+            None => {}
         }
         package.record.release_index.sort_by(|a, b| a.version.cmp(&b.version));
         package.record.release_index.dedup_by(|a, b| a.version == b.version);
@@ -57,36 +59,37 @@ impl Registry<'_> {
 
 /// Sorted by id.
 pub(crate) fn research(
-    wanted: &[Wanted],
+    requests: &[PackageRequest],
     addresses: &Addresses,
     fetcher: &Fetcher,
     progress: Progress<'_>,
-) -> Vec<Researched> {
-    let (mut packages, mut by_registry) = (Vec::new(), BTreeMap::new());
-    for one in wanted {
+) -> Result<Vec<Researched>> {
+    let mut packages = Vec::new();
+    let mut by_registry = BTreeMap::new();
+    for one in requests {
         match addresses.of(one) {
             Some(address) => by_registry.entry(&address.base).or_insert((address, Vec::new())).1.push(one),
             None => packages.push(unasked(one)),
         }
     }
     let done = AtomicUsize::new(packages.len());
-    for (address, wanted_there) in by_registry.into_values() {
+    for (address, asked_there) in by_registry.into_values() {
         let mut registry = Registry { address, fetcher, given_up: None };
         // Giving up is decided between batches, so that it does not depend on which reply came first.
-        let (first, rest) = wanted_there.split_at(WORKERS.min(wanted_there.len()));
+        let (first, rest) = asked_there.split_at(WORKERS.min(asked_there.len()));
         for batch in [first].into_iter().chain(rest.chunks(BATCH)) {
-            let found = parallel::map(batch, |one| {
+            let found = parallel::map(batch, WORKERS, |one| {
                 let package = registry.research(one);
-                progress("Packages", done.fetch_add(1, Ordering::Relaxed) + 1, wanted.len());
+                progress("Packages", done.fetch_add(1, Ordering::Relaxed) + 1, requests.len());
                 package
-            });
+            })?;
             registry.given_up =
                 registry.given_up.or_else(|| hopeless(found.iter().flat_map(|package| &package.replies)));
             packages.extend(found);
         }
     }
     packages.sort_by(|a, b| a.record.id.cmp(&b.record.id));
-    packages
+    Ok(packages)
 }
 
 /// The failure, if so many requests all met silence or a rate limit.
@@ -96,14 +99,19 @@ fn hopeless<'a>(replies: impl Iterator<Item = &'a Option<Failure>>) -> Option<Fa
     (failures.len() >= FAILURES_TO_GIVE_UP).then(|| failures[0].clone())
 }
 
-fn unasked(wanted: &Wanted) -> Researched {
-    let mut package = Researched::new(wanted);
-    if let Some(why) = wanted.withheld {
+fn unasked(request: &PackageRequest) -> Researched {
+    let mut package = Researched::new(request);
+    if let Some(why) = request.withheld {
         package.record.status = Status::Invalid;
         package.warn(Code::InvalidPackageReference, None, why.words().1);
-    } else {
-        let (what, flag) = addresses::missing(wanted.ecosystem);
+    } else if let Some((what, flag)) = request.protocol.map(Protocol::setting) {
         package.warn(Code::RegistryUnavailable, None, format!("no {what} is known; pass `{flag} URL`"));
+    } else {
+        package.warn(
+            Code::RegistryUnavailable,
+            None,
+            format!("there is no client for registries of `{}` packages", request.ecosystem.name),
+        );
     }
     package
 }

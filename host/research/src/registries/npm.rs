@@ -2,13 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use codegenie_report::items;
 use percent_encoding::utf8_percent_encode;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{IN_PATH, Registry};
-use crate::bounded::{self, Entries, Loose};
+use crate::bounded::{self, AnyField, Entries};
 use crate::links::{self, Link, Role};
 use crate::manifest::{Code, Latest, Release, Status};
 use crate::package::Researched;
@@ -17,35 +16,35 @@ use crate::package::Researched;
 struct Document {
     name: String,
     #[serde(default, rename = "dist-tags")]
-    tags: Entries<Loose>,
+    tags: Entries<AnyField>,
     #[serde(default)]
-    time: Entries<Loose>,
+    time: Entries<AnyField>,
     /// The tags may come after these, so each version's few fields are kept until then.
     #[serde(default)]
     versions: Entries<Option<Version>>,
     /// A copy from the version that was published last.
     #[serde(default)]
-    repository: Loose,
+    repository: AnyField,
     #[serde(default)]
-    description: Loose,
+    description: AnyField,
     #[serde(default)]
-    license: Loose,
+    license: AnyField,
     #[serde(default)]
-    homepage: Loose,
+    homepage: AnyField,
     #[serde(default)]
-    bugs: Loose,
+    bugs: AnyField,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Version {
-    deprecated: Loose,
-    description: Loose,
-    license: Loose,
-    licenses: Loose,
-    homepage: Loose,
-    repository: Loose,
-    bugs: Loose,
+    deprecated: AnyField,
+    description: AnyField,
+    license: AnyField,
+    licenses: AnyField,
+    homepage: AnyField,
+    repository: AnyField,
+    bugs: AnyField,
 }
 
 /// What is stored.
@@ -68,7 +67,7 @@ fn text_or(value: &Value, key: &str) -> Option<String> {
 
 /// Old packages have an object, or a list from which the user may choose.
 fn license(value: &Value) -> Option<String> {
-    let choices: Vec<String> = items(value).iter().filter_map(|one| text_or(one, "type")).collect();
+    let choices: Vec<String> = value.as_array().into_iter().flatten().filter_map(|one| text_or(one, "type")).collect();
     if choices.is_empty() { text_or(value, "type") } else { Some(choices.join(" OR ")) }
 }
 
@@ -88,7 +87,7 @@ fn keep(document: Document, name: &str) -> Result<Kept, String> {
         found.map_or((String::new(), &none), |(version, latest)| (format!("versions.{version}."), latest));
 
     let link =
-        |role, field: String, value: &Loose| Some(Link { role, field, written: text_or(&value.value(), "url")? });
+        |role, field: String, value: &AnyField| Some(Link { role, field, written: text_or(&value.value(), "url")? });
     let either = |role, key: &str, own, top| {
         link(role, format!("{prefix}{key}"), own).or_else(|| link(role, key.to_owned(), top))
     };
@@ -100,7 +99,7 @@ fn keep(document: Document, name: &str) -> Result<Kept, String> {
         link(Role::Repository, format!("{prefix}repository"), &latest.repository),
         link(Role::Repository, "repository".to_owned(), &document.repository),
     ];
-    let times: HashMap<&String, &Loose> = document.time.0.iter().map(|(version, time)| (version, time)).collect();
+    let times: HashMap<&String, &AnyField> = document.time.0.iter().map(|(version, time)| (version, time)).collect();
     let versions = published().map(|(version, own)| {
         (version.clone(), times.get(version).and_then(|time| time.time()), own.deprecated.is_set())
     });

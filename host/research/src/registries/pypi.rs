@@ -1,13 +1,12 @@
 //! A Python project: its releases from the Index API, and the rest from the JSON API beside it.
 
-use codegenie_report::graph::Ecosystem;
-use codegenie_report::items;
+use codegenie_document::loosest_spelling;
 use percent_encoding::utf8_percent_encode;
 use serde::{Deserialize, Serialize};
 
 use super::pypi_index::{self, Key};
 use super::{IN_PATH, Registry};
-use crate::bounded::{self, Entries, Loose};
+use crate::bounded::{self, AnyField, Entries};
 use crate::links::{self, Link, Role};
 use crate::manifest::{Code, Latest, Release, Status};
 use crate::package::Researched;
@@ -32,18 +31,18 @@ struct Document {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Info {
-    name: Loose,
-    version: Loose,
-    summary: Loose,
-    license_expression: Loose,
-    license: Loose,
-    classifiers: Loose,
-    home_page: Loose,
-    docs_url: Loose,
-    project_urls: Entries<Loose>,
-    package_url: Loose,
-    yanked: Loose,
-    yanked_reason: Loose,
+    name: AnyField,
+    version: AnyField,
+    summary: AnyField,
+    license_expression: AnyField,
+    license: AnyField,
+    classifiers: AnyField,
+    home_page: AnyField,
+    docs_url: AnyField,
+    project_urls: Entries<AnyField>,
+    package_url: AnyField,
+    yanked: AnyField,
+    yanked_reason: AnyField,
 }
 
 /// What is stored.
@@ -62,8 +61,10 @@ impl Info {
     /// `license` is often a whole licence, and then a classifier says more.
     fn license(&self) -> Option<String> {
         let classifiers = self.classifiers.value();
-        let named = items(&classifiers)
-            .iter()
+        let named = classifiers
+            .as_array()
+            .into_iter()
+            .flatten()
             .filter_map(|one| one.as_str()?.strip_prefix("License :: ")?.rsplit(" :: ").next());
         let classified = Some(named.collect::<Vec<_>>().join(", ")).filter(|names| !names.is_empty());
         let free = self.license.text().filter(|text| text != "UNKNOWN");
@@ -73,7 +74,7 @@ impl Info {
     }
 
     fn links(&self) -> Vec<Link> {
-        let link = |role, field: String, value: &Loose| {
+        let link = |role, field: String, value: &AnyField| {
             Some(Link { role, field, written: value.text().filter(|text| text != "UNKNOWN")? })
         };
         let labelled = self.project_urls.0.iter().take(MAX_LINKS).filter_map(|(label, value)| {
@@ -99,7 +100,7 @@ impl Info {
     }
 
     fn keep(self, name: &str) -> Result<Kept, String> {
-        if self.name.text().is_none_or(|own| Ecosystem::Pypi.normalised(&own) != name) {
+        if self.name.text().is_none_or(|own| loosest_spelling(&own) != name) {
             return Err("is about another package".to_owned());
         }
         Ok(Kept {

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::io::Read;
-use std::sync::LazyLock;
 
-use codegenie_report::graph::Ecosystem;
-use regex::Regex;
+use codegenie_document::loosest_spelling;
+use html5gum::{Token, Tokenizer};
 use serde::{Deserialize, Serialize};
 
-use crate::bounded::{self, Entries, Loose, MAX_ENTRIES};
+use crate::bounded::{self, AnyField, Entries, MAX_ENTRIES};
 use crate::fetch::Body;
 
 pub(super) const ACCEPT: &str = "application/vnd.pypi.simple.v1+json";
@@ -21,18 +20,18 @@ struct Document {
     files: Entries<File>,
     /// Only from version 1.1 of the API.
     #[serde(default)]
-    versions: Entries<Loose>,
+    versions: Entries<AnyField>,
     #[serde(default, rename = "project-status")]
-    status: Loose,
+    status: AnyField,
 }
 
 #[derive(Deserialize)]
 struct File {
     filename: String,
     #[serde(default)]
-    yanked: Loose,
+    yanked: AnyField,
     #[serde(default, rename = "upload-time")]
-    time: Loose,
+    time: AnyField,
 }
 
 #[derive(Default, Deserialize, Serialize)]
@@ -62,7 +61,7 @@ impl Key {
 /// A file has no field for its version. The name before it may itself have hyphens and digits.
 fn version_in<'a>(file: &'a str, project: &str) -> Option<&'a str> {
     let mut hyphens = file.match_indices('-').map(|(at, _)| at).filter(|_| file.len() < 256);
-    let rest = &file[hyphens.find(|&at| Ecosystem::Pypi.normalised(&file[..at]) == project)? + 1..];
+    let rest = &file[hyphens.find(|&at| loosest_spelling(&file[..at]) == project)? + 1..];
     let built = || {
         rest.split_once('-').filter(|_| rest.ends_with(".whl") || rest.ends_with(".egg")).map(|(version, _)| version)
     };
@@ -100,7 +99,7 @@ pub(super) fn read(body: &mut Body, project: &str) -> Result<Index, String> {
         {
             return Err(format!("is a page larger than the limit of {} MiB", MAX_HTML_BYTES >> 20));
         }
-        return from_page(&String::from_utf8_lossy(&page), project);
+        return from_page(&codegenie_sdk::text::decode(page), project);
     }
     let Document { files, versions, status } = body.json()?;
     let versions = versions.0.iter().filter_map(|(_, version)| version.text()).collect();
@@ -110,11 +109,19 @@ pub(super) fn read(body: &mut Body, project: &str) -> Result<Index, String> {
 
 /// Many mirrors know only PEP 503, where each file is the text of a link.
 fn from_page(page: &str, project: &str) -> Result<Index, String> {
-    static ANCHOR: LazyLock<Result<Regex, regex::Error>> =
-        LazyLock::new(|| Regex::new(r#"(?i)<a\s((?:"[^"]*"|[^">])*)>([^<]*)<"#));
-    let anchors = ANCHOR.as_ref().map_err(ToString::to_string)?.captures_iter(page).take(MAX_ENTRIES);
-    let files = anchors.map(|anchor| (anchor[2].trim().to_owned(), None, anchor[1].contains("data-yanked")));
-    let releases = releases(project, Vec::new(), files);
+    // Whether the link whose text comes next is yanked.
+    let mut open_link = None;
+    let files = Tokenizer::new(page).flatten().filter_map(|token| match (token, open_link.take()) {
+        (Token::StartTag(tag), _) if *tag.name == b"a" => {
+            open_link = Some(tag.attributes.contains_key(&b"data-yanked"[..]));
+            None
+        }
+        (Token::String(text), Some(is_yanked)) => {
+            Some((str::from_utf8(&text).ok()?.trim().to_owned(), None, is_yanked))
+        }
+        _ => None,
+    });
+    let releases = releases(project, Vec::new(), files.take(MAX_ENTRIES));
     // It may be a login page.
     if releases.is_empty() {
         Err("is a page that lists no file of the package".to_owned())

@@ -9,11 +9,12 @@ mod jenkins;
 
 use std::collections::BTreeSet;
 
+use codegenie_facts::slices::ci::Uses;
 use codegenie_probe_common::{accept_or_skip, optional, sorted};
 use codegenie_sdk::{Confidence, Node, Place, Refusal, Repo, Report, caps, path, yaml};
 use serde::Deserialize;
 
-use crate::pipeline::{Uses, Workflow};
+use crate::pipeline::Workflow;
 
 /// How deep actions, includes, templates and references may call each other.
 const MAX_DEPTH: usize = 20;

@@ -1,11 +1,14 @@
 //! `bun.lock`. A key is the chain of names under which a package is nested, such as `a/@b/c`, and a
 //! value is a list: `name@reference`, then a registry, a map of details and a hash, as they apply.
 
+use codegenie_facts::graph::Source;
 use codegenie_probe_common::FastMap;
-use codegenie_probe_common::graph::{EntryId, Source, Target};
+use codegenie_probe_common::entries::{EntryId, Target};
 use codegenie_sdk::{Node, Refusal, jsonc};
 
-use super::{Lock, not_a_lockfile, origin, package, reference, section};
+use super::{not_a_lockfile, origin, package, section};
+use crate::lock::Lock;
+use crate::reference;
 use crate::workspace::Workspace;
 
 pub(super) fn read(text: &str, workspace: &Workspace<'_>) -> Result<Lock, Refusal> {

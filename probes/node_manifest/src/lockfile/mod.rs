@@ -3,50 +3,17 @@
 mod bun;
 mod npm;
 mod pnpm;
-pub(crate) mod reference;
 mod yarn_berry;
 mod yarn_classic;
 pub(crate) mod yarn_scanner;
 
-use codegenie_probe_common::graph::{EntryId, Graph, Locked, Origin, Source, Target};
+use codegenie_facts::graph::{Origin, Source};
+use codegenie_probe_common::entries::{Locked, Target};
 use codegenie_probe_common::projects::{Lockfile, is_berry_lockfile};
 use codegenie_sdk::{Confidence, Node, Refusal, Repo, Report, caps};
 
+use crate::lock::Lock;
 use crate::workspace::Workspace;
-
-/// What a reader gives.
-#[derive(Debug, Default)]
-pub(crate) struct Lock {
-    pub(crate) version: Option<String>,
-    pub(crate) graph: Graph,
-    /// From [`Workspace::resolve_each`].
-    pub(crate) resolved: Vec<Option<EntryId>>,
-    pub(crate) records_install_scripts: bool,
-    /// Selectors of the overrides that the lockfile records.
-    pub(crate) overrides: Vec<String>,
-    unknown_version: bool,
-    /// The first dependency that an entry needs and the file lacks, with the entry's line.
-    dangling: Option<(String, u32)>,
-}
-
-impl Lock {
-    fn of_version(version: Option<String>, is_known: impl Fn(&str) -> bool) -> Self {
-        Self {
-            unknown_version: version.as_deref().is_some_and(|version| !is_known(version)),
-            version,
-            ..Self::default()
-        }
-    }
-
-    /// Adds an edge. One that is `required` and leads nowhere shows that part of the file is gone.
-    fn link(&mut self, from: EntryId, to: Option<EntryId>, required: Option<(&str, u32)>) {
-        match (to, required) {
-            (Some(to), _) => self.graph.entries[from].edges.push(to),
-            (None, Some((name, line))) if self.dangling.is_none() => self.dangling = Some((name.to_owned(), line)),
-            (None, _) => {}
-        }
-    }
-}
 
 /// None if there is no lockfile, or it can't be read.
 pub(crate) fn read(repo: &impl Repo, report: &mut Report, workspace: &Workspace<'_>) -> Option<Lock> {
@@ -103,7 +70,7 @@ fn package(name: &str, version: &str, source: Source, origin: Origin, install_sc
 
 fn origin(resolved: Option<&str>, integrity: Option<&str>, line: u32) -> Origin {
     let present = |text: Option<&str>| text.filter(|text| !text.is_empty()).map(str::to_owned);
-    Origin { resolved: present(resolved), integrity: present(integrity), line }
+    Origin::new(present(resolved), present(integrity), line)
 }
 
 /// The map under `key`. Taking a section of another shape for an empty one would hide its packages.

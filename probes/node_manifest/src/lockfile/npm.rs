@@ -4,12 +4,15 @@
 
 use std::borrow::Cow;
 
-use codegenie_probe_common::graph::{EntryId, Graph, Source, Target};
+use codegenie_facts::graph::Source;
+use codegenie_probe_common::entries::{Entries, EntryId, Target};
 use codegenie_probe_common::{FastMap, split_at_marker};
 use codegenie_sdk::{Node, Refusal, json, path};
 use nodejs_semver::Version;
 
-use super::{Lock, not_a_lockfile, origin, package, reference, section};
+use super::{not_a_lockfile, origin, package, section};
+use crate::lock::Lock;
+use crate::reference;
 use crate::workspace::Workspace;
 
 pub(super) fn read(text: &str, workspace: &Workspace<'_>) -> Result<Lock, Refusal> {
@@ -18,7 +21,7 @@ pub(super) fn read(text: &str, workspace: &Workspace<'_>) -> Result<Lock, Refusa
         return Err(not_a_lockfile("lockfileVersion"));
     }
     let mut lock = Lock::of_version(root["lockfileVersion"].to_text(), |version| matches!(version, "1" | "2" | "3"));
-    let mut tree = Tree { workspace, graph: Graph::default(), locations: FastMap::default(), dependents: Vec::new() };
+    let mut tree = Tree { workspace, graph: Entries::default(), locations: FastMap::default(), dependents: Vec::new() };
 
     // Version 2 lists everything in both layouts, and npm reads the newer.
     let packages = section(&root, "packages")?;
@@ -44,7 +47,7 @@ pub(super) fn read(text: &str, workspace: &Workspace<'_>) -> Result<Lock, Refusa
 
 struct Tree<'a> {
     workspace: &'a Workspace<'a>,
-    graph: Graph,
+    graph: Entries,
     locations: FastMap<Cow<'a, str>, EntryId>,
     dependents: Vec<(EntryId, Cow<'a, str>, &'a Node<'a>)>,
 }

@@ -6,11 +6,14 @@
 //! | 6 | `/name@1.0.0(peers)` | `packages` |
 //! | 9 | `name@1.0.0(peers)` | `snapshots`; `packages` has the rest, under the key without peers |
 
+use codegenie_facts::graph::Source;
 use codegenie_probe_common::FastMap;
-use codegenie_probe_common::graph::{EntryId, Source, Target};
+use codegenie_probe_common::entries::{EntryId, Target};
 use codegenie_sdk::{Node, Refusal, yaml};
 
-use super::{Lock, not_a_lockfile, origin, package, reference, section};
+use super::{not_a_lockfile, origin, package, section};
+use crate::lock::Lock;
+use crate::reference;
 use crate::workspace::Workspace;
 
 const DEPENDENCY_SECTIONS: [&str; 3] = ["optionalDependencies", "dependencies", "devDependencies"];

@@ -5,12 +5,15 @@
 
 use std::borrow::Cow;
 
-use codegenie_probe_common::graph::{EntryId, Source, Target};
+use codegenie_facts::graph::Source;
+use codegenie_probe_common::entries::{EntryId, Target};
 use codegenie_probe_common::{FastMap, split_at_marker};
 use codegenie_sdk::{Node, Refusal, Repo, Report, caps, path, yaml};
 use percent_encoding::percent_decode_str;
 
-use super::{Lock, origin, package, reference};
+use super::{origin, package};
+use crate::lock::Lock;
+use crate::reference;
 use crate::workspace::Workspace;
 
 pub(super) fn read(text: &str, workspace: &Workspace<'_>, catalogs: &Catalogs) -> Result<Lock, Refusal> {

@@ -1,11 +1,14 @@
 //! The graph of a Yarn 1 lockfile, in which `name@range` is the key of what it resolves to.
 
+use codegenie_facts::graph::Source;
 use codegenie_probe_common::FastMap;
-use codegenie_probe_common::graph::{EntryId, Source, Target};
+use codegenie_probe_common::entries::{EntryId, Target};
 use codegenie_sdk::{Refusal, path};
 
 use super::yarn_scanner::{Entry, scan};
-use super::{Lock, origin, package, reference};
+use super::{origin, package};
+use crate::lock::Lock;
+use crate::reference;
 use crate::workspace::Workspace;
 
 pub(super) fn read(text: &str, workspace: &Workspace<'_>) -> Result<Lock, Refusal> {

@@ -8,12 +8,13 @@ mod uv;
 
 use std::collections::{BTreeMap, HashMap};
 
-use codegenie_probe_common::graph::{Declared, DependencyType, EntryId, Graph, Importer, ProjectGraph, Target};
+use codegenie_facts::graph::{DependencyType, Importer, Project as ProjectGraph};
+use codegenie_facts::slices::python_manifest::{LockfileSummary, Manager};
+use codegenie_probe_common::entries::{Declared, Entries, EntryId, Target};
 use codegenie_probe_common::sorted;
 use codegenie_sdk::{Confidence, Node, Refusal, Repo, Report, caps, path, toml};
 
-use crate::LockfileSummary;
-use crate::projects::{Manager, Member, Project};
+use crate::projects::{Member, Project};
 use crate::requirement::{Declaration, Group};
 
 /// What a reader gives.
@@ -68,7 +69,7 @@ pub(crate) fn read(
         let message = format!("an entry needs `{name}`, which the file lacks; it may be cut off or badly merged");
         report.warn("uv_lock.incomplete", &file, message).lower(Confidence::Low);
     }
-    let importers: Vec<_> = project.members.iter().map(|member| index.importer(member)).collect();
+    let importers: Vec<_> = project.members.iter().map(|member| index.importer(member, &project.folder)).collect();
     for member in project.members.iter().filter(|_| lock.is_some()) {
         let unmet = member
             .declared
@@ -88,10 +89,17 @@ pub(crate) fn read(
             report.warn("lockfile.out_of_date", &file, message).lower(Confidence::Low);
         }
     }
-    let graph = index.graph.publish(&project.folder, project.lockfile, importers);
+    let mut graph = index.graph.publish(&project.folder, project.lockfile, importers);
+    if let Some(name) = project.lockfile.filter(|_| lock.is_some()) {
+        graph.account_for(name);
+    }
     let package_count = lock.as_ref().map(|_| graph.packages.len());
     (
-        project.lockfile.map(|name| LockfileSummary { name, version: lock.map(|lock| lock.version), package_count }),
+        project.lockfile.map(|name| LockfileSummary {
+            name: name.to_owned(),
+            version: lock.map(|lock| lock.version),
+            package_count,
+        }),
         graph,
     )
 }
@@ -117,7 +125,7 @@ fn is_locked_with_project(declared: &Declaration) -> bool {
 /// The graph, and the way into it by name.
 #[derive(Default)]
 struct Index<'a> {
-    graph: Graph,
+    graph: Entries,
     /// Each locked version of a name: its own entry, and those of its extras.
     by_name: HashMap<&'a str, Vec<WithExtras<'a>>>,
     dangling: Option<String>,
@@ -170,26 +178,26 @@ impl<'a> Index<'a> {
         if is_locked_with_project(declared) { self.resolve(&need) } else { Vec::new() }
     }
 
-    fn importer(&self, member: &Member) -> (Importer, Vec<Declared>) {
+    fn importer(&self, member: &Member, project_folder: &str) -> (Importer, Vec<Declared>) {
         let declared = member.declared.iter().map(|declared| {
             let kind = match declared.group {
                 Group::Main => DependencyType::Runtime,
                 Group::Extra(_) => DependencyType::Optional,
                 Group::Development(_) => DependencyType::Dev,
             };
-            let (name, specifier) = (declared.requirement.name.clone(), declared.requirement.specifier.clone());
-            Declared { name, specifier, kind, runtime: kind != DependencyType::Dev, entries: self.entries(declared) }
+            Declared {
+                name: declared.requirement.name.clone(),
+                specifier: declared.requirement.specifier.clone(),
+                kind,
+                runtime: kind != DependencyType::Dev,
+                entries: self.entries(declared),
+                file: Some(path::relative(project_folder, &declared.file)),
+            }
         });
         let mut declared: Vec<Declared> = declared.collect();
         declared.sort_by(|a, b| (&a.name, a.kind).cmp(&(&b.name, b.kind)));
-        (
-            Importer {
-                path: member.folder.clone(),
-                name: member.name.clone(),
-                scripts: BTreeMap::new(),
-                dependencies: Vec::new(),
-            },
-            declared,
-        )
+        let mut importer = Importer::new(&member.folder);
+        importer.name.clone_from(&member.name);
+        (importer, declared)
     }
 }

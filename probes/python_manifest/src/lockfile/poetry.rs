@@ -1,6 +1,7 @@
 //! `poetry.lock`, which repeats each package's own requirements, whether or not they were locked.
 
-use codegenie_probe_common::graph::{Locked, Origin, Source, Target};
+use codegenie_facts::graph::{Origin, Source};
+use codegenie_probe_common::entries::{Locked, Target};
 use codegenie_sdk::{Node, Refusal};
 
 use super::{Listed, Lock, Need, packages, required};
@@ -70,11 +71,11 @@ fn target(entry: &Node<'_>, name: &str, old_files: &Node<'_>, project: &str) -> 
     };
     // Before version 2, the hashes were in the metadata.
     let files = entry.get("files").unwrap_or_else(|| &old_files[entry["name"].as_str().unwrap_or(name)]).items();
-    let mut origins: Vec<Origin> = files
-        .iter()
-        .map(|file| Origin { resolved: address.clone(), integrity: file["hash"].to_text(), line: file.line() })
-        .collect();
-    origins.extend(origins.is_empty().then(|| Origin { resolved: address, integrity: None, line: entry.line() }));
+    let mut origins: Vec<Origin> =
+        files.iter().map(|file| Origin::new(address.clone(), file["hash"].to_text(), file.line())).collect();
+    if origins.is_empty() {
+        origins.push(Origin::new(address, None, entry.line()));
+    }
     Ok(Target::Package(Locked {
         name: name.to_owned(),
         version: required(entry, "version")?.to_owned(),

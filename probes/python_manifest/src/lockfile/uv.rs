@@ -1,6 +1,7 @@
 //! `uv.lock`, which names each edge's package, and its version where there are several.
 
-use codegenie_probe_common::graph::{Locked, Origin, Source, Target};
+use codegenie_facts::graph::{Origin, Source};
+use codegenie_probe_common::entries::{Locked, Target};
 use codegenie_sdk::{Node, Refusal};
 
 use super::{Listed, Lock, Need, packages, required};
@@ -34,17 +35,12 @@ fn target(entry: &Node<'_>, name: &str, project: &str) -> Result<Target, Refusal
         [("git", Source::Git), ("url", Source::Tarball), ("path", Source::Tarball), ("registry", Source::Registry)];
     let (address, source) = kinds.into_iter().find_map(|(key, source)| Some((from[key].to_text()?, source))).unzip();
     let files = entry["sdist"].one_or_many().iter().chain(entry["wheels"].items());
-    let origins = files.map(|file| Origin {
-        resolved: file["url"].to_text().or(address.clone()),
-        integrity: file["hash"].to_text(),
-        line: file.line(),
-    });
+    let origins =
+        files.map(|file| Origin::new(file["url"].to_text().or(address.clone()), file["hash"].to_text(), file.line()));
     let mut origins: Vec<Origin> = origins.collect();
-    origins.extend(origins.is_empty().then(|| Origin {
-        resolved: address.clone(),
-        integrity: None,
-        line: entry.line(),
-    }));
+    if origins.is_empty() {
+        origins.push(Origin::new(address.clone(), None, entry.line()));
+    }
     let version =
         entry["version"].to_text().or(address).map_or_else(|| required(entry, "version").map(str::to_owned), Ok)?;
     Ok(Target::Package(Locked {

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use super::{MAX_DEPTH, spaces};
 use crate::Node;
 use crate::node::{Entry, Shape};
-use crate::yaml::{key_text, plain};
+use crate::yaml_scalar::{key_text, plain};
 
 /// YAML allows 1024 characters before a `:`.
 const MAX_KEY: usize = 1000;

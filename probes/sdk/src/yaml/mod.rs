@@ -2,12 +2,12 @@
 
 mod mend;
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use saphyr_parser::{Event, Parser, ScalarStyle, ScanError, StrInput, Tag};
 
 use crate::node::{Entry, Shape};
+use crate::yaml_scalar::{key_text, plain};
 use crate::{Node, Refusal, RefusalKind, caps};
 
 /// Anchors and aliases may copy this much, plus [`EXPANSION_FACTOR`] times the file's size.
@@ -189,14 +189,6 @@ fn collect_merged<'a>(source: Node<'a>, merged: &mut Vec<Entry<'a>>) {
     }
 }
 
-/// A list or map as a key, which is how YAML reads `{{ name }}`, has no text.
-pub(crate) fn key_text(key: Node<'_>) -> Cow<'_, str> {
-    match key.shape {
-        Shape::String(text) | Shape::Number(text) => text,
-        _ => key.to_text().unwrap_or_default().into(),
-    }
-}
-
 /// Keeps an application's own tag, and refuses `!!` tags that ask for an object to be built.
 fn tagged<'a>(node: Node<'a>, tag: &Tag) -> Result<Node<'a>, Refusal> {
     const DATA_TAGS: [&str; 13] =
@@ -208,27 +200,4 @@ fn tagged<'a>(node: Node<'a>, tag: &Tag) -> Result<Node<'a>, Refusal> {
     } else {
         Err(Refusal::malformed(node.line, format!("the tag `!!{}` is not plain data", tag.suffix)))
     }
-}
-
-/// Types an unquoted scalar by YAML 1.2's core schema, under which `on` and `22:22` are strings.
-pub(crate) fn plain(text: Cow<'_, str>) -> Shape<'_> {
-    match text.as_ref() {
-        "" | "~" | "null" | "Null" | "NULL" => Shape::Null,
-        "true" | "True" | "TRUE" => Shape::Bool(true),
-        "false" | "False" | "FALSE" => Shape::Bool(false),
-        other if is_number(other) => Shape::Number(text),
-        _ => Shape::String(text),
-    }
-}
-
-fn is_number(text: &str) -> bool {
-    let digits = |prefix: &str, radix: u32| {
-        text.strip_prefix(prefix)
-            .is_some_and(|rest| !rest.is_empty() && rest.chars().all(|digit| digit.is_digit(radix)))
-    };
-    if !text.starts_with(|first: char| first.is_ascii_digit() || matches!(first, '+' | '-' | '.')) {
-        return false;
-    }
-    let decimal = text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'+' | b'-' | b'.' | b'e' | b'E'));
-    (decimal && text.parse::<f64>().is_ok()) || digits("0x", 16) || digits("0o", 8)
 }

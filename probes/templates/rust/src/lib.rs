@@ -1,6 +1,7 @@
 //! Counts the `TODO` markers in a repository's Markdown files.
 
 use codegenie_sdk::{Host, Manifest, Probe, Report, Result, caps, export_probe};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 const MARKDOWN: &[&str] = &["**/*.md"];
@@ -9,14 +10,15 @@ pub struct Todos;
 
 export_probe!(Todos);
 
-/// The facts. `schema.json` must describe the same shape.
-#[derive(Serialize)]
+/// The facts. The slice's schema is derived from this type and its doc comments.
+#[derive(Serialize, JsonSchema)]
 pub struct Slice {
     total: usize,
+    /// The files that have a marker.
     files: Vec<File>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct File {
     path: String,
     count: usize,
@@ -28,7 +30,7 @@ impl Probe for Todos {
     fn manifest() -> Manifest {
         let description = "Counts TODO markers in Markdown files";
         Manifest::new("example.template", env!("CARGO_PKG_VERSION"), description)
-            .slice("template_slice", include_str!("../schema.json"))
+            .slice_of::<Slice>("template_slice")
             .applies_when(MARKDOWN)
             .reads(MARKDOWN)
     }

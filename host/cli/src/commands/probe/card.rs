@@ -1,6 +1,8 @@
 //! What a person should know about a probe before letting it run.
 
-use codegenie_gather::{Config, Probe, Result, withheld_reads};
+use codegenie_base::Result;
+use codegenie_config::Config;
+use codegenie_gather::{Probe, limits, withheld_reads};
 use codegenie_repo::Globs;
 use serde_json::Value;
 
@@ -29,7 +31,7 @@ pub(super) fn render(probe: &Probe, config: &Config) -> Result<String> {
     let granted = config.probes.get(manifest.name.as_str()).into_iter().flat_map(|own| &own.grants);
     let listed =
         |names: &[String]| if names.is_empty() { Vec::new() } else { vec![shortened(&names.join(", "), MAX_TEXT)] };
-    let limits = config.limits_for(manifest);
+    let limits = limits::of(manifest, config);
     let limits = format!(
         "{} fuel, {}B of memory, {} s",
         grouped(limits.fuel),
@@ -41,9 +43,20 @@ pub(super) fn render(probe: &Probe, config: &Config) -> Result<String> {
 
     // What it may do comes last, where a long schema can't push it off the screen.
     let rows = [
-        ("Slice", vec![manifest.slice.clone()]),
-        ("Schema", vec![schema(manifest.schema.get())]),
+        ("Slice", manifest.slice.iter().cloned().collect()),
+        ("Schema", manifest.schema.iter().map(|own| schema(own.get())).collect()),
         ("Raw schema", manifest.raw_schema.iter().map(|raw| schema(raw.get())).collect()),
+        ("Graph", manifest.graph.iter().map(|graph| format!("of {} packages", graph.ecosystem)).collect()),
+        (
+            "Findings",
+            listed(
+                &manifest
+                    .findings
+                    .iter()
+                    .map(|(id, kind)| format!("{id} ({})", kind.severity.name()))
+                    .collect::<Vec<_>>(),
+            ),
+        ),
         ("Digest", vec![probe.digest().to_string()]),
         ("Runs if", listed(&manifest.applies_when)),
         ("Lists", vec!["the name of every file".to_owned()]),

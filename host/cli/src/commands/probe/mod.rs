@@ -4,13 +4,17 @@ mod card;
 mod new;
 mod test;
 
-use codegenie_gather::output::printable_json;
-use codegenie_gather::outside::{ComponentFile, Installed, Loader, Source, configured};
-use codegenie_gather::{Config, Error, Probe, Result};
+use codegenie_base::json;
+use codegenie_base::{Error, Result};
+use codegenie_config::Config;
+use codegenie_gather::Probe;
+use codegenie_loader::harness::{self, Harness};
+use codegenie_loader::{ComponentFile, Installed, Loader, Source, configured};
 
 use crate::arguments::{self, Global};
+use crate::exit::Exit;
+use crate::setup;
 use crate::terminal::{self, BOLD, DIM, printable};
-use crate::{Exit, setup};
 
 pub(crate) fn run(global: &Global, command: arguments::Probe) -> Result<Exit> {
     use arguments::Probe::{Add, Inspect, List, New, Remove, Test};
@@ -23,7 +27,10 @@ pub(crate) fn run(global: &Global, command: arguments::Probe) -> Result<Exit> {
         New { name, lang } => new::write_project(&name, lang)?,
         // The result of a test should not depend on whose machine it is.
         Test { file, dir, update } => {
-            return test::run(&file, &dir, update, if global.config.is_some() { config()? } else { Config::default() });
+            let config = if global.config.is_some() { config()? } else { Config::default() };
+            let fixtures = harness::fixtures(&dir)?;
+            let (_, probe) = load(&file, &config)?;
+            return test::run(&Harness::new(codegenie_builtins::probes()?, probe, config)?, &fixtures, update);
         }
     };
     terminal::print_styled(&said).map(|()| Exit::Done)
@@ -38,10 +45,7 @@ fn load(source: &Source, config: &Config) -> Result<(ComponentFile, Probe)> {
 fn inspect(source: &Source, as_json: bool, config: &Config) -> Result<String> {
     let (_, probe) = load(source, config)?;
     if as_json {
-        Ok(printable_json(&format!(
-            "{:#}\n",
-            serde_json::json!({"digest": probe.digest(), "manifest": probe.manifest()})
-        )))
+        json::pretty(&serde_json::json!({"digest": probe.digest(), "manifest": probe.manifest()}))
     } else {
         card::render(&probe, config)
     }
@@ -49,7 +53,8 @@ fn inspect(source: &Source, as_json: bool, config: &Config) -> Result<String> {
 
 fn add(source: &Source, config: &Config) -> Result<String> {
     let (file, probe) = load(source, config)?;
-    let (card, name) = (card::render(&probe, config)?, &probe.manifest().name);
+    let card = card::render(&probe, config)?;
+    let name = &probe.manifest().name;
     let verb = if Installed::for_user()?.add(name, &file)? { "Replaced" } else { "Installed" };
     Ok(format!("{card}\n{verb} {BOLD}{name}{BOLD:#}. Every gather runs it, until `codegenie probe remove {name}`.\n"))
 }

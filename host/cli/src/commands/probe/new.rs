@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::{fs, io};
 
-use codegenie_gather::{Error, ProbeName, Result};
+use codegenie_base::{Error, Result};
+use codegenie_document::ProbeName;
 
 use crate::arguments::Language;
 
@@ -29,7 +30,7 @@ pub(super) fn write_project(folder: &str, language: Language) -> Result<String> 
             fs::write(path, text.replace("example.template", &name).replace("template_slice", slice))
         })
     };
-    write().map_err(|error| Error::failed(format!("cannot make the folder `{folder}`: {error}")))?;
+    write().map_err(|error| Error::cannot("make the folder", Path::new(folder), error))?;
 
     // The README is the one place that says how a template is built.
     let readme = files().find(|(_, path, _)| *path == "README.md").map_or("", |(.., text)| text);

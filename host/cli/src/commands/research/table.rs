@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use codegenie_base::words::listed;
 use codegenie_research::manifest::{Code, Manifest, Occurrence, Package, Status};
 
 use crate::terminal::{BOLD, DIM, WARNING, counted, printable};
@@ -92,10 +93,7 @@ pub(super) fn warnings(manifest: &Manifest) -> Vec<String> {
         by_cause.entry((warning.code, &warning.message)).or_default().extend(warning.package_id.as_deref());
     }
     let line = |((code, message), packages): ((Code, &str), Vec<&str>)| {
-        let more =
-            packages.len().checked_sub(MAX_NAMED + 1).map_or(String::new(), |more| format!(" and {} more", more + 1));
-        let who = packages[..packages.len().min(MAX_NAMED)].join(", ");
-        let who = if who.is_empty() { who } else { format!("{who}{more}: ") };
+        let who = if packages.is_empty() { String::new() } else { format!("{}: ", listed(&packages, MAX_NAMED)) };
         format!("{who}{message} [{}]", serde_json::json!(code).as_str().unwrap_or_default())
     };
     by_cause.into_iter().map(line).collect()

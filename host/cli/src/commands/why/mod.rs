@@ -3,11 +3,12 @@
 mod summary;
 mod tree;
 
-use codegenie_gather::{Error, Result};
+use codegenie_base::{Error, Result, json, words};
 use codegenie_vuln_provenance::{Advisories, Evidence, Sbom, looks_like_advisory, why};
 
 use crate::arguments::{Global, PlainFormat, Why};
-use crate::{Exit, setup, terminal};
+use crate::exit::Exit;
+use crate::{setup, terminal};
 
 const MAX_WARNINGS: usize = 20;
 
@@ -19,21 +20,22 @@ pub(crate) fn run(global: &Global, arguments: &Why) -> Result<Exit> {
     }
     let sbom = arguments.sbom.as_deref().map(Sbom::read).transpose()?;
     let base = arguments.base_sbom.as_deref().map(Sbom::read).transpose()?;
-    let facts = setup::facts(global, &arguments.scan, &arguments.repo, arguments.context.as_deref())?;
-    let evidence = Evidence::new(&facts, sbom.as_ref(), base.as_ref())?;
+    let snapshot = setup::snapshot(global, &arguments.scan, &arguments.repo, arguments.context.as_deref())?;
+    let evidence = Evidence::new(&snapshot, sbom.as_ref(), base.as_ref())?;
     let advisories =
         arguments.advisories.as_deref().map(|path| Advisories::read(path, &evidence, asked)).transpose()?;
     let answers = why(&evidence, asked, advisories.as_ref())?;
 
     match arguments.format {
         PlainFormat::Summary => {
-            terminal::print_styled(&summary::render(&answers, advisories.is_some(), sbom.is_some()))
+            let summary = summary::render(&answers, advisories.is_some(), sbom.is_some());
+            terminal::print_styled(&(summary + &terminal::not_read(&snapshot.document.not_read)))
         }
-        PlainFormat::Json => terminal::print(&codegenie_report::pretty(&answers)),
+        PlainFormat::Json => terminal::print(&json::pretty(&answers)?),
     }?;
-    answers.warnings.iter().take(MAX_WARNINGS).for_each(|warning| terminal::warn(warning));
-    if answers.warnings.len() > MAX_WARNINGS {
-        terminal::warn(&format!("and {} more; `--format json` has all", answers.warnings.len() - MAX_WARNINGS));
+    let (shown, more) = words::cut(&answers.warnings, MAX_WARNINGS);
+    for warning in shown.iter().chain(&more.map(|more| more + terminal::ALL_IN_JSON)) {
+        terminal::warn(warning);
     }
     Ok(Exit::Done)
 }

@@ -9,8 +9,12 @@ pub(super) fn render(answers: &Answers, has_advisories: bool, has_sbom: bool) ->
     if answers.results.is_empty() {
         let (style, gaps) =
             if answers.warnings.is_empty() { (GOOD, "") } else { (WARNING, ", as far as could be judged") };
-        let image = if has_sbom { " or the image" } else { "" };
-        return format!("{style}No package in the repository{image} is affected{gaps}.{style:#}\n");
+        let place = match has_sbom {
+            _ if !answers.not_read.is_empty() => "that was read",
+            true => "in the repository or the image",
+            false => "in the repository",
+        };
+        return format!("{style}No package {place} is affected{gaps}.{style:#}\n");
     }
     let packages = answers.results.chunk_by(|a, b| (&a.ecosystem, &a.package) == (&b.ecosystem, &b.package));
     packages.map(|results| package(results, has_advisories)).collect::<Vec<_>>().join("\n")
@@ -41,7 +45,11 @@ fn advisory(answer: &Answer) -> String {
 }
 
 fn origin(provenance: &Provenance) -> String {
-    let only_dev = |dev: bool| if dev { ", for development only" } else { "" };
+    let only_dev = |dev| match dev {
+        Some(true) => ", for development only",
+        Some(false) => "",
+        None => "; whether only development needs it is unknown",
+    };
     match provenance {
         Provenance::AppDirect(one) => {
             let advice = format!("change {}{}", one.manifest_path, only_dev(one.dev));

@@ -2,20 +2,20 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use codegenie_base::words;
 use codegenie_vuln_provenance::Declaration;
 
-use crate::terminal::{DIM, printable};
+use crate::terminal::{DIM, more_line, printable};
 
 const MAX_CHAINS: usize = 20;
 /// Of a longer chain, only so many packages at each end are shown.
 const MAX_END: usize = 10;
 
 pub(super) fn draw<'a>(declarations: &[Declaration], chains: impl Iterator<Item = &'a Vec<String>>) -> String {
+    let (shown, more) = words::cut(declarations, MAX_CHAINS);
     let by_start: HashMap<&String, &Vec<String>> = chains.filter_map(|chain| Some((chain.first()?, chain))).collect();
     let mut manifests: BTreeMap<&str, Vec<(&Declaration, &[String])>> = BTreeMap::new();
-    for (declaration, chain) in
-        declarations.iter().take(MAX_CHAINS).filter_map(|one| Some((one, by_start.get(&one.package)?)))
-    {
+    for (declaration, chain) in shown.iter().filter_map(|one| Some((one, by_start.get(&one.package)?))) {
         manifests.entry(&declaration.manifest_path).or_default().push((declaration, chain));
     }
     let mut text = String::new();
@@ -23,17 +23,14 @@ pub(super) fn draw<'a>(declarations: &[Declaration], chains: impl Iterator<Item 
         text += &format!("    {}\n", printable(manifest));
         for (index, (declaration, chain)) in branches.iter().enumerate() {
             let (fork, stem) = if index + 1 == branches.len() { ("└─", "  ") } else { ("├─", "│ ") };
-            let dev = if declaration.dev { format!(" {DIM}(dev){DIM:#}") } else { String::new() };
+            let dev = if declaration.dev == Some(true) { format!(" {DIM}(dev){DIM:#}") } else { String::new() };
             text += &format!("    {DIM}{fork}{DIM:#} {}{dev}\n", printable(&declaration.package));
             for (depth, package) in shortened(&chain[1..]).iter().enumerate() {
                 text += &format!("    {DIM}{stem} {}└─{DIM:#} {}\n", "   ".repeat(depth), printable(package));
             }
         }
     }
-    if declarations.len() > MAX_CHAINS {
-        text += &format!("    {DIM}… and {} more; `--format json` has all{DIM:#}\n", declarations.len() - MAX_CHAINS);
-    }
-    text
+    text + &more_line(more, "    ")
 }
 
 fn shortened(chain: &[String]) -> Vec<String> {

@@ -1,29 +1,29 @@
 //! What came with the base image: its system packages, their files, and what its maker installed besides.
 
-use super::{Ecosystem, vendored};
+use super::vendored;
 use crate::dockerfile::Dockerfile;
 use crate::evidence::Evidence;
 use crate::image::{Arrival, Image, Side};
 use crate::provenance::{BaseImage, Confidence, DistroPackage, Provenance, Reason};
 use crate::sbom::Artifact;
-use crate::subject::{Family, Subject};
+use crate::subject::Subject;
 
 const SQUASHED: &str = "the SBOM's scope is squashed, so the layer is only the last that rewrote the package \
                         database; `--scope deep-squashed` gives the one that added the package";
 
-pub(super) fn system_packages(evidence: &Evidence<'_>, ecosystem: Ecosystem, subject: &Subject) -> Vec<Provenance> {
+pub(super) fn system_packages(evidence: &Evidence<'_>, subject: &Subject) -> Vec<Provenance> {
     let packages = evidence.copies(subject).filter_map(|(image, copy)| Some((image, image.system_package(copy)?)));
-    let ours = packages.filter(|(_, package)| Family::of_syft(&package.kind) == ecosystem.family());
-    ours.flat_map(|(image, package)| match image.arrival(package) {
-        Err(unknown) => vec![*unknown],
-        Ok(arrival) if arrival.side == Side::App => vec![installed(evidence, package, &arrival)],
-        Ok(arrival) => answer(evidence, image, Some(package), arrival),
-    })
-    .collect()
+    packages
+        .flat_map(|(image, package)| match image.arrival(package) {
+            Err(unknown) => vec![*unknown],
+            Ok(arrival) if arrival.side == Side::App => vec![installed(evidence, package, &arrival)],
+            Ok(arrival) => answer(evidence, image, Some(package), arrival),
+        })
+        .collect()
 }
 
-pub(super) fn preinstalled(evidence: &Evidence<'_>, ecosystem: Ecosystem, subject: &Subject) -> Vec<Provenance> {
-    let arrivals = vendored::loose_copies(evidence, ecosystem, subject)
+pub(super) fn preinstalled(evidence: &Evidence<'_>, subject: &Subject) -> Vec<Provenance> {
+    let arrivals = vendored::unowned_copies(evidence, subject)
         .filter_map(|(image, copy)| Some((image, image.arrival(copy).ok()?)));
     let in_base = arrivals.filter(|(_, arrival)| arrival.side == Side::Base);
     in_base.flat_map(|(image, arrival)| answer(evidence, image, None, arrival)).collect()

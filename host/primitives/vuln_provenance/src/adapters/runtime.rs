@@ -1,6 +1,5 @@
 //! Node and Python themselves, and the tools that are installed with them.
 
-use super::Ecosystem;
 use crate::evidence::Evidence;
 use crate::image::Side;
 use crate::provenance::{Confidence, Provenance, RuntimeBundled};
@@ -12,34 +11,34 @@ const NODE_FOLDERS: [&str; 3] = ["/lib/node_modules/npm/", "/lib/node_modules/co
 /// What `ensurepip` and the official images install. Each holds copies of other packages.
 const PYTHON_TOOLS: [&str; 4] = ["pip", "setuptools", "pkg_resources", "wheel"];
 
-fn name(ecosystem: Ecosystem) -> &'static str {
-    if ecosystem == Ecosystem::Node { "node" } else { "python" }
-}
+const NODE: &str = "node";
+const PYTHON: &str = "python";
 
-pub(super) fn bundles(ecosystem: Ecosystem, copy: &Artifact) -> bool {
+/// The runtime that a copy is, or comes with.
+pub(super) fn bundling(copy: &Artifact) -> Option<&'static str> {
     let path = format!("/{}", copy.path().trim_start_matches('/'));
-    match (ecosystem, copy.kind.as_str()) {
-        (_, "binary") => copy.name == name(ecosystem),
-        (Ecosystem::Node, "npm") => NODE_FOLDERS.iter().any(|folder| path.contains(folder)),
-        (Ecosystem::Python, "python") => {
+    match copy.kind.as_str() {
+        "binary" => [NODE, PYTHON].into_iter().find(|runtime| copy.name == *runtime),
+        "npm" => NODE_FOLDERS.iter().any(|folder| path.contains(folder)).then_some(NODE),
+        "python" => {
             let installed = path.split_once("-packages/").and_then(|(_, rest)| rest.split(['/', '-']).next());
-            installed.is_some_and(|tool| PYTHON_TOOLS.contains(&tool)) || path.contains("/ensurepip/")
+            (installed.is_some_and(|tool| PYTHON_TOOLS.contains(&tool)) || path.contains("/ensurepip/"))
+                .then_some(PYTHON)
         }
-        _ => false,
+        _ => None,
     }
 }
 
-pub(super) fn attribute(evidence: &Evidence<'_>, ecosystem: Ecosystem, subject: &Subject) -> Vec<Provenance> {
-    let copies = evidence
-        .copies(subject)
-        .filter(|(image, copy)| bundles(ecosystem, copy) && image.system_package(copy).is_none());
+pub(super) fn attribute(evidence: &Evidence<'_>, subject: &Subject) -> Vec<Provenance> {
+    let copies = evidence.copies(subject).filter(|(image, copy)| image.system_package(copy).is_none());
     let answers = copies.filter_map(|(image, copy)| {
+        let runtime = bundling(copy)?;
         let mut arrival = match image.arrival(copy) {
             Ok(arrival) => arrival,
             Err(unknown) => return Some(*unknown),
         };
         // An app may ask for setuptools like any other package.
-        if arrival.side == Side::App && ecosystem == Ecosystem::Python && evidence.is_declared(subject) {
+        if arrival.side == Side::App && runtime == PYTHON && evidence.is_declared(subject) {
             return None;
         }
         if arrival.side == Side::App {
@@ -48,7 +47,7 @@ pub(super) fn attribute(evidence: &Evidence<'_>, ecosystem: Ecosystem, subject: 
         let stage = evidence.dockerfile.base_stage();
         arrival.doubts.extend(stage.and_then(|stage| stage.note.clone()));
         Some(Provenance::RuntimeBundled(RuntimeBundled {
-            runtime: name(ecosystem),
+            runtime,
             bundled_path: copy.path().to_owned(),
             package: subject.to_string(),
             dockerfile: stage.map(|stage| stage.path.clone()),

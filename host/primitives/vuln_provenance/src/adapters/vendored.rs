@@ -1,22 +1,20 @@
 //! Copies that the app's layers hold, and that no lockfile accounts for.
 
-use super::{Ecosystem, runtime};
+use super::runtime;
 use crate::evidence::Evidence;
 use crate::image::{Image, Side};
 use crate::provenance::{AppVendored, Confidence, Provenance};
 use crate::sbom::Artifact;
 use crate::subject::Subject;
 
-/// Each copy that is neither a system package's nor the runtime's.
-pub(super) fn loose_copies<'e, 'a>(
+/// Each copy that is neither a system package's nor the runtime's. Without a probe for its
+/// ecosystem, nothing shows whether the app asked for it.
+pub(super) fn unowned_copies<'e, 'a>(
     evidence: &'e Evidence<'a>,
-    ecosystem: Ecosystem,
     subject: &'e Subject,
 ) -> impl Iterator<Item = (&'e Image<'a>, &'a Artifact)> {
     evidence.copies(subject).filter(move |(image, copy)| {
-        subject.family == ecosystem.family()
-            && image.system_package(copy).is_none()
-            && !runtime::bundles(ecosystem, copy)
+        evidence.reads(&subject.ecosystem) && image.system_package(copy).is_none() && runtime::bundling(copy).is_none()
     })
 }
 
@@ -30,8 +28,8 @@ fn lies_apart(evidence: &Evidence<'_>, path: &str) -> bool {
     path.contains("/vendor/") || global.is_some_and(is_anothers)
 }
 
-pub(super) fn attribute(evidence: &Evidence<'_>, ecosystem: Ecosystem, subject: &Subject) -> Vec<Provenance> {
-    let answers = loose_copies(evidence, ecosystem, subject).filter_map(|(image, copy)| {
+pub(super) fn attribute(evidence: &Evidence<'_>, subject: &Subject) -> Vec<Provenance> {
+    let answers = unowned_copies(evidence, subject).filter_map(|(image, copy)| {
         let is_explained =
             (evidence.is_declared(subject) || evidence.is_own(subject)) && !lies_apart(evidence, copy.path());
         let mut notes = match image.arrival(copy) {
@@ -41,8 +39,8 @@ pub(super) fn attribute(evidence: &Evidence<'_>, ecosystem: Ecosystem, subject: 
             Ok(arrival) if is_explained || arrival.side == Side::Base => return None,
             Ok(arrival) => arrival.doubts,
         };
-        let mut apps = evidence.apps.iter().filter(|app| app.family == subject.family);
-        if apps.any(|app| !app.project.is_locked() && app.project.declared().next().is_some()) {
+        let mut apps = evidence.apps.iter().filter(|app| app.project.ecosystem == subject.ecosystem);
+        if apps.any(|app| !app.project.is_locked && app.project.declared().next().is_some()) {
             notes.push(
                 "a project has no lockfile that can be read, so one of its dependencies may bring it in".to_owned(),
             );

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufReader};
 use std::path::Path;
 
-use codegenie_gather::{Error, Result};
+use codegenie_base::{Cause, Error, Result};
 use serde::Deserialize;
 use zip::ZipArchive;
 
@@ -24,12 +24,12 @@ struct Reader<'a> {
 /// Gives each record to `take`, and returns a line for each file that could not be used.
 pub(super) fn read(path: &Path, take: &mut dyn FnMut(Record)) -> Result<Vec<String>> {
     let mut reader = Reader { take, count: 0, skipped: Vec::new() };
-    let cause = match reader.any(path, 0) {
+    let cause: Cause = match reader.any(path, 0) {
         Ok(()) if reader.count > 0 => return Ok(reader.skipped),
-        Ok(()) => reader.skipped.into_iter().next().unwrap_or_else(|| "there is no record in it".to_owned()),
-        Err(error) => error.to_string(),
+        Ok(()) => reader.skipped.into_iter().next().unwrap_or_else(|| "there is no record in it".to_owned()).into(),
+        Err(error) => error.into(),
     };
-    Err(Error::failed(format!("cannot use the advisories in `{}`: {cause}", path.display()))
+    Err(Error::cannot("use the advisories in", path, cause)
         .hint("name a file of OSV JSON, a zip of such files, or a folder of either"))
 }
 
@@ -114,7 +114,9 @@ impl Reader<'_> {
         };
         let records: Vec<Record> = records.map_err(|error| io::Error::other(format!("it is not OSV JSON: {error}")))?;
         self.count += records.len();
-        records.into_iter().for_each(&mut self.take);
+        for record in records {
+            (self.take)(record);
+        }
         Ok(())
     }
 }

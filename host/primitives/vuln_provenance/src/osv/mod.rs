@@ -1,16 +1,17 @@
 //! Says which OSV records affect a package.
 
-mod ecosystem;
 mod files;
+mod listing;
 mod record;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use codegenie_gather::Result;
+use codegenie_base::Result;
+use codegenie_document::loosest_spelling;
 
 use crate::evidence::Evidence;
-use crate::subject::{Family, Subject};
+use crate::subject::Subject;
 use record::{Record, Verdict};
 
 /// The records that could concern one repository and image.
@@ -24,7 +25,7 @@ pub struct Advisories {
     /// How many records were read, kept or not.
     count: usize,
     records: Vec<Record>,
-    /// By [`key`], the records that name a package.
+    /// By the loosest spelling of its name, which only narrows the search, the records that name a package.
     by_name: HashMap<String, BTreeSet<usize>>,
 }
 
@@ -34,11 +35,6 @@ pub(crate) struct Match {
     pub(crate) fixed_in: Option<String>,
 }
 
-/// The loosest spelling of a name, which only narrows the search.
-fn key(name: &str) -> String {
-    Family::Pypi.normalised(name)
-}
-
 impl Advisories {
     /// Reads a file, a zip or a folder of them. A whole database is large, so it keeps only the records
     /// that are called `asked`, or that name it or a package in `evidence`.
@@ -46,17 +42,18 @@ impl Advisories {
         let sources =
             evidence.image.iter().flat_map(|image| image.copies.values().flatten()).map(|copy| copy.source().0);
         let names: HashSet<String> =
-            evidence.subjects.iter().map(|one| one.name.as_str()).chain(sources).map(key).collect();
-        let (mut newest, mut count): (BTreeMap<String, Record>, _) = (BTreeMap::new(), 0);
+            evidence.subjects.iter().map(|one| one.name.as_str()).chain(sources).map(loosest_spelling).collect();
+        let mut newest: BTreeMap<String, Record> = BTreeMap::new();
+        let mut count = 0;
         let mut has_system_packages = false;
         let skipped = files::read(path, &mut |record| {
             count += 1;
             has_system_packages |= asked.is_none_or(|id| record.is_called(id))
-                && record.affected.iter().any(|one| ecosystem::is_distro(&one.package));
+                && record.affected.iter().any(|one| listing::is_distro(&one.package, &evidence.snapshot.ecosystems));
             // A withdrawal may no longer name the package, and must still replace an older copy.
             let is_wanted = record.withdrawn.is_some()
                 || asked.is_some_and(|id| record.is_called(id))
-                || record.affected.iter().any(|one| names.contains(&key(&one.package.name)));
+                || record.affected.iter().any(|one| names.contains(&loosest_spelling(&one.package.name)));
             if is_wanted && newest.get(&record.id).is_none_or(|old| old.modified < record.modified) {
                 newest.insert(record.id.clone(), record);
             }
@@ -71,7 +68,7 @@ impl Advisories {
         };
         for (index, record) in advisories.records.iter().enumerate().filter(|(_, record)| record.withdrawn.is_none()) {
             for affected in &record.affected {
-                advisories.by_name.entry(key(&affected.package.name)).or_default().insert(index);
+                advisories.by_name.entry(loosest_spelling(&affected.package.name)).or_default().insert(index);
             }
         }
         Ok(advisories)
@@ -82,7 +79,7 @@ impl Advisories {
     }
 
     /// A warning for each withdrawn record called `id`. If none has that name, how many were read.
-    pub(crate) fn require(&self, id: &str) -> std::result::Result<Vec<String>, usize> {
+    pub(crate) fn require(&self, id: &str) -> Result<Vec<String>, usize> {
         let withdrawn = self.records.iter().filter(|record| record.is_called(id) && record.withdrawn.is_some());
         if self.knows(id) {
             Ok(withdrawn.map(|record| format!("{} was withdrawn", record.id)).collect())
@@ -99,12 +96,12 @@ impl Advisories {
         id: Option<&str>,
         unjudged: &mut BTreeSet<String>,
     ) -> Vec<Match> {
-        let Some(listing) = ecosystem::Listing::of(evidence, subject, unjudged) else { return Vec::new() };
-        let named = listing.names.iter().filter_map(|name| self.by_name.get(&key(name))).flatten();
+        let Some(listing) = listing::Listing::of(evidence, subject, unjudged) else { return Vec::new() };
+        let named = listing.names.iter().filter_map(|name| self.by_name.get(&loosest_spelling(name))).flatten();
         let records = named.collect::<BTreeSet<_>>().into_iter().map(|&index| &self.records[index]);
         let matches = records.filter(|record| id.is_none_or(|id| record.is_called(id))).filter_map(|record| {
             let entries = record.affected.iter().filter(|affected| listing.is(&affected.package));
-            match entries.map(|affected| affected.judge(&subject.family, listing.version)).max()? {
+            match entries.map(|affected| affected.judge(&subject.ecosystem, listing.version)).max()? {
                 Verdict::Clear => None,
                 Verdict::Unjudged(cause) => {
                     unjudged.insert(format!("`{subject}` can't be judged against {}: {cause}", record.id));

@@ -1,10 +1,9 @@
 //! One OSV record, and whether it covers a version.
 
+use codegenie_document::{Ecosystem, Order};
 use serde::Deserialize;
 
 use crate::sbom::or_default;
-use crate::subject::Family;
-use crate::versions::{self, Version};
 
 /// `related` is not read: it names other flaws.
 #[derive(Debug, Deserialize)]
@@ -80,19 +79,24 @@ impl Record {
 }
 
 impl Affected {
-    pub(super) fn judge(&self, family: &Family, version: Option<&str>) -> Verdict {
+    pub(super) fn judge(&self, ecosystem: &Ecosystem, version: Option<&str>) -> Verdict {
         let Some(version) = version else { return Verdict::Unjudged("nothing locks its version".to_owned()) };
-        let is_listed = self.versions.iter().any(|listed| versions::same(family, listed, version));
+        let is_listed = self.versions.iter().any(|listed| ecosystem.versions.same(listed, version));
         let ranges = self.ranges.iter().filter(|range| range.kind != "GIT");
-        let verdicts = ranges.map(|range| range.judge(family, version).unwrap_or_else(Verdict::Unjudged));
+        let verdicts = ranges.map(|range| range.judge(ecosystem, version).unwrap_or_else(Verdict::Unjudged));
         verdicts.chain(is_listed.then_some(Verdict::Affected { fixed_in: None })).max().unwrap_or(Verdict::Clear)
     }
 }
 
 impl Range {
-    fn judge<'a>(&'a self, family: &Family, version: &'a str) -> Result<Verdict, String> {
+    fn judge<'a>(&'a self, ecosystem: &Ecosystem, version: &'a str) -> Result<Verdict, String> {
+        let order = if self.kind == "SEMVER" && ecosystem.versions == Order::Numeric {
+            Order::Semver
+        } else {
+            ecosystem.versions
+        };
         let parse = |text: &'a str| {
-            Version::parse(family, text).ok_or_else(|| format!("`{text:.100}` is no version of {}", family.name()))
+            order.parse(text).ok_or_else(|| format!("`{text:.100}` is no version of {}", ecosystem.name))
         };
         // None sorts first, as an `introduced` of 0 must.
         let mut events = Vec::new();
@@ -133,12 +137,13 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
+    use crate::tests::ecosystems;
 
     /// The versions of 1 to 5 that are affected, each with its fix.
     fn affected(events: Value) -> String {
         let entry = Affected::deserialize(json!({"ranges": [{"type": "ECOSYSTEM", "events": events}]})).unwrap();
         let found = ["1", "2", "3", "4", "5"].into_iter().filter_map(|version| {
-            match entry.judge(&Family::Pypi, Some(version)) {
+            match entry.judge(&ecosystems().named("pypi"), Some(version)) {
                 Verdict::Affected { fixed_in } => Some(format!("{version}>{}", fixed_in.unwrap_or_default())),
                 _ => None,
             }
@@ -167,9 +172,9 @@ mod tests {
         let ranges = json!([{"type": "SEMVER", "events": [{"introduced": "0"}, {"fixed": "2.0.0"}]}]);
         let entry = Affected::deserialize(json!({"ranges": ranges, "versions": ["nightly"]})).unwrap();
         assert_eq!(
-            entry.judge(&Family::Npm, Some("main")),
+            entry.judge(&ecosystems().named("npm"), Some("main")),
             Verdict::Unjudged("`main` is no version of npm".to_owned())
         );
-        assert_eq!(entry.judge(&Family::Npm, Some("nightly")), Verdict::Affected { fixed_in: None });
+        assert_eq!(entry.judge(&ecosystems().named("npm"), Some("nightly")), Verdict::Affected { fixed_in: None });
     }
 }

@@ -1,0 +1,116 @@
+//! The command line. These doc comments are its `--help`.
+
+#[cfg(feature = "implement")]
+pub(crate) mod implement;
+mod probe;
+mod reports;
+#[cfg(feature = "research")]
+pub(crate) mod research;
+mod scan;
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+pub(crate) use probe::{Language, Probe};
+pub(crate) use reports::{Diff, DiffFormat, Format, Gather, Why};
+pub(crate) use scan::{PlainFormat, Scan};
+
+pub(crate) const COMPILE: &str = "internal-compile";
+
+/// Reports how a repository is built, tested and deployed, and what it depends on.
+#[derive(Parser)]
+#[command(name = "codegenie", version, max_term_width = 100)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+    #[command(flatten)]
+    pub(crate) global: Global,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Global options")]
+pub(crate) struct Global {
+    /// Use this configuration file, not ~/.config/codegenie/config.yaml
+    #[arg(long, global = true, value_name = "FILE", env = "CODEGENIE_CONFIG")]
+    pub(crate) config: Option<PathBuf>,
+    /// With `json`, write every event to stderr as a line of JSON
+    #[arg(long, global = true, value_enum, default_value_t, value_name = "FORMAT", env = "CODEGENIE_LOG_FORMAT")]
+    pub(crate) log_format: LogFormat,
+    /// Log every event, and what probes print
+    #[arg(long, short, global = true)]
+    pub(crate) verbose: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub(crate) enum LogFormat {
+    #[default]
+    Text,
+    Json,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Scan a repository, running nothing from it
+    Gather(Gather),
+    /// Show what changed about the build and the supply chain
+    Diff(Diff),
+    /// Show where a package comes from, and so who must fix it
+    Why(Why),
+    /// Collect what registries know about each dependency
+    #[cfg(feature = "research")]
+    Research(research::Research),
+    /// Have a model turn a Markdown spec into a verified branch or pull request
+    #[cfg(feature = "implement")]
+    Implement(implement::Implement),
+    /// Inspect, install and write probes
+    #[command(subcommand)]
+    Probe(Probe),
+    /// Check earlier output against its audit record
+    #[command(subcommand)]
+    Audit(Audit),
+    /// Show or shrink the result cache
+    Cache(Cache),
+    /// Print the JSON Schema of the document that `gather` writes
+    Schema,
+    /// Print completions for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Write the man pages into a folder
+    #[command(hide = true)]
+    Manual { dir: PathBuf },
+    /// The child process that compiles a component
+    #[command(name = COMPILE, hide = true)]
+    Compile { memory_bytes: u64, timeout_seconds: u64 },
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Audit {
+    /// Exit with 4 if the document or a raw artifact changed since it was written
+    Verify {
+        /// The repository, or the folder that was given to `--out`
+        #[arg(default_value = ".")]
+        path: PathBuf,
+    },
+}
+
+#[derive(Args)]
+pub(crate) struct Cache {
+    #[command(subcommand)]
+    pub(crate) action: CacheAction,
+    /// The cache's folder, if not ~/.cache/codegenie
+    #[arg(long, global = true, value_name = "DIR", env = "CODEGENIE_CACHE_DIR")]
+    pub(crate) cache_dir: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Subcommand)]
+pub(crate) enum CacheAction {
+    /// Show where it is and what it holds
+    Info,
+    /// Remove results of other builds of codegenie, and those unused for 30 days
+    Gc,
+    /// Remove every result
+    Clear,
+}

@@ -1,0 +1,101 @@
+//! The arguments of `gather`, `diff` and `why`.
+
+use std::path::PathBuf;
+
+use clap::builder::NonEmptyStringValueParser;
+use clap::{Args, ValueEnum};
+
+use super::scan::{PlainFormat, Scan};
+
+#[derive(Args)]
+pub(crate) struct Gather {
+    /// The repository
+    #[arg(default_value = ".")]
+    pub(crate) path: PathBuf,
+    /// Scan each repository that this file lists, one a line, and print a line of JSON for each. `-` is stdin
+    #[arg(long, value_name = "FILE", conflicts_with = "path")]
+    pub(crate) from: Option<PathBuf>,
+    /// Read this commit from git's objects, and not the files as they are
+    #[arg(long, value_name = "REV")]
+    pub(crate) rev: Option<String>,
+    /// Write here, and not into the repository's .codegenie/context
+    #[arg(long, value_name = "DIR")]
+    pub(crate) out: Option<PathBuf>,
+    /// What to print
+    #[arg(long, value_enum, default_value_t)]
+    pub(crate) format: Format,
+    /// Exit with 7 if any diagnostic is an error
+    #[arg(long)]
+    pub(crate) strict: bool,
+    #[command(flatten)]
+    pub(crate) scan: Scan,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Format {
+    #[default]
+    Summary,
+    Yaml,
+    Json,
+    /// A brief for a person or a coding agent
+    Markdown,
+    /// A CycloneDX 1.6 bill of materials
+    Cyclonedx,
+    /// The findings and diagnostics, as SARIF 2.1.0
+    Sarif,
+}
+
+#[derive(Args)]
+pub(crate) struct Diff {
+    /// A revision, dir:PATH for a folder, or context:PATH for earlier output
+    pub(crate) base: String,
+    /// Likewise [default: the work tree]
+    pub(crate) head: Option<String>,
+    /// The repository that has the revisions and the work tree
+    #[arg(long, short = 'C', value_name = "PATH", default_value = ".")]
+    pub(crate) repo: PathBuf,
+    /// Exit with 7 on a severity and above (high, medium, low), on kinds such as package.added or 'ci.*', or if coverage is lost
+    #[arg(long, value_name = "KIND", value_delimiter = ',')]
+    pub(crate) fail_on: Vec<String>,
+    /// What to print
+    #[arg(long, value_enum, default_value_t)]
+    pub(crate) format: DiffFormat,
+    #[command(flatten)]
+    pub(crate) scan: Scan,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub(crate) enum DiffFormat {
+    #[default]
+    Summary,
+    Json,
+    Markdown,
+    Sarif,
+}
+
+#[derive(Args)]
+pub(crate) struct Why {
+    /// NAME, NAME@VERSION, a purl, or the id of an advisory [default: every advisory]
+    #[arg(value_name = "PACKAGE|ADVISORY", required_unless_present = "advisories", value_parser = NonEmptyStringValueParser::new())]
+    pub(crate) asked: Option<String>,
+    /// The repository
+    #[arg(long, short = 'C', value_name = "PATH", default_value = ".")]
+    pub(crate) repo: PathBuf,
+    /// Use what an earlier gather wrote here, and don't scan
+    #[arg(long, value_name = "DIR", conflicts_with = "repo")]
+    pub(crate) context: Option<PathBuf>,
+    /// The image, from `syft IMAGE --scope deep-squashed -o syft-json`
+    #[arg(long, value_name = "FILE")]
+    pub(crate) sbom: Option<PathBuf>,
+    /// Likewise, the image that it was built on
+    #[arg(long, value_name = "FILE", requires = "sbom")]
+    pub(crate) base_sbom: Option<PathBuf>,
+    /// OSV records: a JSON file, a zip or a folder
+    #[arg(long, value_name = "PATH")]
+    pub(crate) advisories: Option<PathBuf>,
+    /// What to print
+    #[arg(long, value_enum, default_value_t)]
+    pub(crate) format: PlainFormat,
+    #[command(flatten)]
+    pub(crate) scan: Scan,
+}

@@ -1,0 +1,55 @@
+//! `codegenie gather`
+
+mod batch;
+mod verdict;
+
+use codegenie_base::{Result, json};
+use codegenie_gather::Written;
+use codegenie_output::yaml;
+use codegenie_repo::Root;
+use codegenie_report::{brief, cyclonedx, sarif};
+
+use crate::arguments::{Format, Gather, Global};
+use crate::exit::Exit;
+use crate::{logging, setup, summary, terminal};
+
+pub(crate) fn run(global: &Global, arguments: &Gather) -> Result<Exit> {
+    if let Some(list) = &arguments.from {
+        return batch::run(global, arguments, list);
+    }
+    let root = Root::open(&arguments.path)?;
+    let gatherer = setup::gatherer(global, &arguments.scan, std::slice::from_ref(&root))?;
+    let options = setup::options(&arguments.scan, arguments.rev.as_deref());
+    let mut written = gatherer.gather_and_write(root, &arguments.path, arguments.out.as_deref(), &options)?;
+
+    print(&written, arguments.format)?;
+    if arguments.format != Format::Summary && !logging::is_json() {
+        terminal::print_to_stderr(&summary::diagnostics(&written.run.document));
+    }
+    let (exit, reasons) = verdict::verdict(&written, arguments.strict);
+    for reason in &reasons {
+        terminal::report_error(reason);
+    }
+    written.run.settle();
+    // The process is about to end, which frees all of this much faster.
+    std::mem::forget((written, gatherer));
+    Ok(exit)
+}
+
+fn print(Written { run, folder }: &Written, format: Format) -> Result<()> {
+    match format {
+        Format::Summary => terminal::print_styled(&summary::render(run, folder.path())?),
+        Format::Yaml => terminal::print(&yaml::of(&run.document)?),
+        Format::Json => terminal::print(&json::pretty(&run.document)?),
+        Format::Markdown => terminal::print(&brief::render(&run.snapshot()?)?),
+        Format::Sarif => terminal::print(&sarif::render(&run.document)?),
+        Format::Cyclonedx => {
+            let bill = cyclonedx::render(&run.snapshot()?)?;
+            terminal::print(&bill.json)?;
+            for warning in &bill.warnings {
+                terminal::warn(warning);
+            }
+            Ok(())
+        }
+    }
+}

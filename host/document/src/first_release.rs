@@ -1,0 +1,104 @@
+//! Brings output of the document's first version up to today's shape, in memory.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use codegenie_base::{Error, Result, json};
+use codegenie_facts::graph::{Graph, Project};
+use codegenie_facts::not_read::{FileKind, UnreadFile};
+use codegenie_facts::slices::Slice;
+use codegenie_facts::slices::node_manifest::Manifests;
+use codegenie_facts::slices::python_manifest::{PythonManifests, PythonProject};
+use codegenie_facts::slices::unread_lockfiles::Unread;
+use codegenie_sdk::path;
+
+use crate::document::Document;
+use crate::ecosystems::Ecosystems;
+use crate::names::ProbeName;
+
+pub(crate) const VERSION: &str = "1.0.0";
+
+/// The only files that it reported as not read.
+const LOCKFILES: &str = "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml shrinkwrap.yaml yarn.lock bun.lock bun.lockb \
+    deno.lock uv.lock poetry.lock pdm.lock Pipfile.lock pylock.toml pixi.lock conda-lock.yml Cargo.lock go.sum \
+    Gemfile.lock composer.lock gradle.lockfile packages.lock.json Package.resolved Podfile.lock pubspec.lock \
+    mix.lock conan.lock flake.lock Chart.lock .terraform.lock.hcl";
+
+pub(crate) fn knew_lockfile(file: &str) -> bool {
+    LOCKFILES.split_whitespace().any(|name| name == path::file_name(file))
+}
+
+/// Two probes had a graph and did not say so. Their slices held part of what a graph holds today.
+pub(crate) fn upgrade(
+    document: &mut Document,
+    raw: &mut BTreeMap<ProbeName, Arc<String>>,
+    ecosystems: &Ecosystems,
+) -> Result<()> {
+    for (probe, ecosystem) in [(Manifests::PROBE, "npm"), (PythonManifests::PROBE, "pypi")] {
+        if let Some(status) = document.probe_status.get_mut(probe) {
+            status.ecosystem = Some(ecosystem.to_owned());
+        }
+    }
+    if let Some(manifests) = document.slice::<Manifests>()? {
+        let by_folder = manifests.projects().map(|entry| (path::parent(&entry.path), entry)).collect();
+        complete(raw, Manifests::PROBE, &by_folder, |entry, project| {
+            entry.annotate(project);
+            forget_lockfile_unless(entry.lockfile.as_ref().and_then(|lockfile| lockfile.package_count), project);
+        })?;
+    }
+    if let Some(manifests) = document.slice::<PythonManifests>()? {
+        let by_folder = manifests.projects.iter().map(|entry| (entry.path.as_str(), entry)).collect();
+        complete(raw, PythonManifests::PROBE, &by_folder, complete_python)?;
+    }
+    for file in document.slice::<Unread>()?.into_iter().flat_map(|unread| unread.files) {
+        let ecosystem = match ecosystems.of_file(&file.path) {
+            Some((ecosystem, _)) if ecosystem.is_installed(&file.path) => continue,
+            Some((ecosystem, _)) => ecosystem.name.clone(),
+            None => "generic".to_owned(),
+        };
+        document.not_read.push(UnreadFile {
+            path: file.path,
+            ecosystem,
+            kind: FileKind::Lockfile,
+            sha256: file.sha256,
+        });
+    }
+    Ok(())
+}
+
+/// Calls `fill` with each project of a probe's graph, and its entry in the slice.
+fn complete<Entry>(
+    raw: &mut BTreeMap<ProbeName, Arc<String>>,
+    probe: &str,
+    entries: &HashMap<&str, &Entry>,
+    fill: impl Fn(&Entry, &mut Project),
+) -> Result<()> {
+    let Some(text) = raw.get_mut(probe) else { return Ok(()) };
+    let invalid = |error| Error::failed(format!("`raw/{probe}.json` is not a package graph")).because(error);
+    let mut graph: Graph = serde_json::from_str(text).map_err(invalid)?;
+    for project in &mut graph.projects {
+        if let Some(entry) = entries.get(project.path.as_str()) {
+            fill(entry, project);
+        }
+    }
+    *text = Arc::new(json::line(&graph)?);
+    Ok(())
+}
+
+fn complete_python(entry: &PythonProject, project: &mut Project) {
+    forget_lockfile_unless(entry.lockfile.as_ref().and_then(|lockfile| lockfile.package_count), project);
+    project.other_sources.clone_from(&entry.other_sources);
+    let files: HashMap<_, _> = entry.dependencies.iter().map(|one| ((&one.name, &one.specifier), &one.file)).collect();
+    let own = project.importers.iter_mut().filter(|importer| importer.path == entry.path);
+    for dependency in own.flat_map(|importer| &mut importer.dependencies) {
+        let file = files.get(&(&dependency.name, &dependency.specifier)).map(|file| path::relative(&entry.path, file));
+        dependency.file = file;
+    }
+}
+
+/// A graph named its lockfile even if that could not be read, which left the slice without a count.
+fn forget_lockfile_unless(package_count: Option<usize>, project: &mut Project) {
+    if package_count.is_none() {
+        project.files = Some(Vec::new());
+    }
+}

@@ -1,0 +1,148 @@
+//! Assembles the probes' results into the document.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use codegenie_base::{Result, clock};
+use codegenie_document::{
+    Diagnostic, DiagnosticId, Document, Ecosystems, Level, ProbeStatus, RepoIdentity, ReportedFinding, SCHEMA_VERSION,
+    Snapshot,
+};
+use codegenie_output::RunOutput;
+use jiff::Timestamp;
+
+use crate::answers::Sources;
+use crate::probe::Rejection;
+use crate::run::ProbeRun;
+use crate::sanitized;
+
+/// A repository can have as many odd names as files.
+const MAX_NOTICES: usize = 1000;
+
+/// What came of all probes on one repository.
+pub struct RepoRun {
+    /// Names the run in logs and in its audit record.
+    pub run_id: String,
+    /// The document, without any slice that broke its schema.
+    pub document: Document,
+    /// The document with those slices, if any probe broke a schema.
+    pub invalid: Option<Document>,
+    /// Every probe, by name.
+    pub runs: Vec<ProbeRun>,
+    /// The size of the file set.
+    pub file_count: usize,
+    ecosystems: Arc<Ecosystems>,
+}
+
+impl RepoRun {
+    pub(crate) fn assemble(
+        run_id: String,
+        generated_at: Timestamp,
+        sources: &Sources,
+        runs: Vec<ProbeRun>,
+        rejections: &[Rejection],
+    ) -> Self {
+        let Sources { repo, sanitizer, .. } = sources;
+        let mut document = Document {
+            schema_version: SCHEMA_VERSION.to_owned(),
+            generated_at: clock::utc(generated_at),
+            repo: RepoIdentity {
+                root: sanitizer.text(&repo.root().name()).into_owned(),
+                git_commit: repo.git_commit().map(str::to_owned),
+            },
+            probes: BTreeMap::new(),
+            probe_status: runs.iter().map(|run| (run.manifest().name.clone(), status(run))).collect(),
+            findings: runs.iter().flat_map(findings).collect(),
+            not_read: sources.unread_files().to_vec(),
+            diagnostics: host_diagnostics(sources, rejections),
+        };
+        let mut rejected = BTreeMap::new();
+        for run in &runs {
+            let Some(result) = &run.result else { continue };
+            document.diagnostics.extend(result.diagnostics.iter().cloned());
+            if let Some((name, slice)) = run.manifest().slice.clone().zip(result.completed_slice()) {
+                let slices = if result.broke_schema { &mut rejected } else { &mut document.probes };
+                slices.insert(run.manifest().name.clone(), BTreeMap::from([(name, slice)]));
+            }
+        }
+        document.findings.sort();
+        document.findings.dedup();
+        document
+            .diagnostics
+            .sort_by(|a, b| (&a.probe, &a.path, a.line, &a.id).cmp(&(&b.probe, &b.path, b.line, &b.id)));
+
+        let invalid = runs.iter().flat_map(|run| &run.result).any(|result| result.broke_schema).then(|| {
+            let mut whole = document.clone();
+            whole.probes.append(&mut rejected);
+            whole
+        });
+        Self {
+            run_id,
+            document,
+            invalid,
+            runs,
+            file_count: repo.files().len(),
+            ecosystems: sources.not_read.ecosystems(),
+        }
+    }
+
+    /// What reports are made from.
+    pub fn snapshot(&self) -> Result<Snapshot> {
+        let raw =
+            self.runs.iter().filter_map(|run| Some((run.manifest().name.clone(), run.result.as_ref()?.raw.clone()?)));
+        Snapshot::new(self.document.clone(), raw.collect(), Arc::clone(&self.ecosystems))
+    }
+
+    /// Waits until every result is in the cache, as dropping this would.
+    pub fn settle(&mut self) {
+        for run in &mut self.runs {
+            run.storing = None;
+        }
+    }
+
+    pub(crate) fn output(&self) -> RunOutput<'_> {
+        let probes = self.runs.iter().map(ProbeRun::record).collect();
+        RunOutput { run_id: &self.run_id, document: &self.document, invalid: self.invalid.as_ref(), probes }
+    }
+}
+
+fn status(run: &ProbeRun) -> ProbeStatus {
+    let manifest = run.manifest();
+    ProbeStatus {
+        status: run.status(),
+        version: manifest.version.clone(),
+        digest: run.planned.probe.digest().clone(),
+        raw_sha256: run.raw_sha256().map(str::to_owned),
+        ecosystem: manifest.graph.as_ref().map(|graph| graph.ecosystem.clone()),
+        findings: manifest.findings.clone(),
+    }
+}
+
+fn findings(run: &ProbeRun) -> impl Iterator<Item = ReportedFinding> {
+    let manifest = run.manifest();
+    run.result.iter().flat_map(|result| &result.findings).filter_map(|finding| {
+        let severity = manifest.findings.get(finding.id.as_str())?.severity;
+        Some(ReportedFinding { severity, probe: manifest.name.clone(), finding: finding.clone() })
+    })
+}
+
+/// Those from listing the files, and those about probes that could not be loaded.
+fn host_diagnostics(sources: &Sources, rejections: &[Rejection]) -> Vec<Diagnostic> {
+    let notices = sources.repo.notices().iter().take(MAX_NOTICES).cloned().map(|notice| Diagnostic {
+        probe: None,
+        severity: Level::Warning,
+        id: DiagnosticId::known(notice.id),
+        path: Some(notice.path),
+        line: None,
+        message: notice.message,
+    });
+    let rejections = rejections.iter().cloned().map(|Rejection { name, id, message }| Diagnostic {
+        probe: name,
+        severity: Level::Error,
+        id: DiagnosticId::known(id),
+        path: None,
+        line: None,
+        message,
+    });
+    notices.chain(rejections).map(|diagnostic| sanitized::diagnostic(&sources.sanitizer, diagnostic)).collect()
+}

@@ -1,0 +1,119 @@
+//! Collects the components of all projects, one for each purl or folder.
+
+use std::collections::{BTreeMap, HashMap};
+
+use codegenie_document::graph::{Package, Project, Source};
+
+use super::component::{Component, Occurrence};
+
+#[derive(Default)]
+pub(super) struct Bill(BTreeMap<String, Component>);
+
+/// The references of one project's packages, by `name@version`.
+struct References(HashMap<String, String>);
+
+impl References {
+    fn of<'a>(&'a self, ids: &'a [String]) -> impl Iterator<Item = String> {
+        ids.iter().filter_map(|id| self.0.get(id).cloned())
+    }
+}
+
+impl Bill {
+    pub(super) fn of(projects: &[Project]) -> Self {
+        let mut bill = Self::default();
+        for project in projects {
+            let references =
+                References(project.packages.iter().map(|one| (one.id(), locked_reference(project, one))).collect());
+            bill.add_packages(project, &references);
+            bill.add_folders(project, &references);
+            bill.add_unlocked(project);
+        }
+        bill
+    }
+
+    /// By reference.
+    pub(super) fn components(&self) -> impl Iterator<Item = &Component> {
+        self.0.values()
+    }
+
+    fn component(&mut self, reference: String, name: &str, version: Option<&str>) -> &mut Component {
+        self.0.entry(reference).or_insert_with_key(|reference| Component {
+            reference: reference.clone(),
+            name: name.to_owned(),
+            version: version.map(str::to_owned),
+            ..Component::default()
+        })
+    }
+
+    fn folder(&mut self, project: &Project, folder: &str, name: &str) -> &mut Component {
+        self.component(folder_reference(project, folder), name, None)
+    }
+
+    fn add_packages(&mut self, project: &Project, references: &References) {
+        for package in &project.packages {
+            let component = self.component(references.0[&package.id()].clone(), &package.name, Some(&package.version));
+            component.add_use(package.dev);
+            component.license = component.license.take().or_else(|| package.license.clone());
+            component.hashes.append(&mut project.ecosystem.hashes(package));
+            component
+                .occurrences
+                .extend(project.listings(package).into_iter().map(|(location, line)| Occurrence { location, line }));
+            if let Some(dependencies) = &package.dependencies {
+                component.depend_on(references.of(dependencies));
+            }
+        }
+    }
+
+    fn add_folders(&mut self, project: &Project, references: &References) {
+        for importer in &project.importers {
+            let component = self.folder(project, &importer.path, importer.name.as_ref().unwrap_or(&importer.path));
+            component.add_use(Some(false));
+            component.depend_on(importer.dependencies.iter().flat_map(|one| references.of(one.resolved.as_slice())));
+            component.depend_on(
+                importer.dependencies.iter().flat_map(|one| &one.local).map(|folder| folder_reference(project, folder)),
+            );
+        }
+        for (_, dependency) in project.declared() {
+            if let Some(folder) = &dependency.local {
+                self.folder(project, folder, &dependency.name).add_use(dependency.is_dev());
+            }
+        }
+        for folder in &project.local_folders {
+            self.folder(project, &folder.path, &folder.path).depend_on(references.of(&folder.dependencies));
+        }
+    }
+
+    fn add_unlocked(&mut self, project: &Project) {
+        // A peer is for whoever uses the package to supply.
+        for (importer, dependency) in project.unlocked().filter(|(_, one)| one.local.is_none() && !one.is_peer()) {
+            let (name, specifier) = dependency.unaliased();
+            let version = specifier.and_then(|specifier| project.ecosystem.pinned(specifier));
+            let reference = package_reference(project, name, version, None);
+            let component = self.component(reference.clone(), name, version);
+            component.add_use(dependency.is_dev());
+            component.occurrences.insert(Occurrence { location: project.manifest(importer, dependency), line: None });
+            self.folder(project, &importer.path, &importer.path).depend_on([reference]);
+        }
+    }
+}
+
+pub(super) fn folder_reference(project: &Project, folder: &str) -> String {
+    format!("folder:{}:{folder}", project.ecosystem.name)
+}
+
+/// A package from outside a registry says where it is from, so that it isn't taken for the registry's.
+fn locked_reference(project: &Project, package: &Package) -> String {
+    let key = match package.source {
+        Some(Source::Git) => Some("vcs_url"),
+        Some(Source::Tarball) => Some("download_url"),
+        Some(Source::Registry) | None => None,
+    };
+    let address = package.origins.iter().find_map(|origin| origin.resolved.as_deref());
+    package_reference(project, &package.name, Some(&package.version), key.zip(address))
+}
+
+/// Its purl, unless its name allows none.
+fn package_reference(project: &Project, name: &str, version: Option<&str>, qualifier: Option<(&str, &str)>) -> String {
+    let without_purl = || format!("package:{}:{name}@{}", project.ecosystem.name, version.unwrap_or_default());
+    project.ecosystem.purl(name, version, qualifier).unwrap_or_else(without_purl)
+}

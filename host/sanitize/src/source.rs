@@ -1,0 +1,68 @@
+//! Finds secrets in source code, where a name such as `token` mostly stands beside a variable.
+
+use crate::sanitizer::{MARK, Sanitizer, without};
+use crate::shapes::Secret;
+
+/// The kind of a mark that sanitizing left in place of a secret.
+const LEFT_MARK: &str = "mark";
+
+impl Secret<'_> {
+    /// Whether it is only the mark of a secret that was taken out before.
+    pub fn is_mark(&self) -> bool {
+        self.kind == LEFT_MARK
+    }
+}
+
+impl Sanitizer {
+    /// The secrets in source code and the marks of earlier ones, in order.
+    pub fn secrets_in_source(&self, text: &str) -> Vec<Secret<'_>> {
+        let mut found = self.shapes.find_in_source(text);
+        found.extend(marks(text));
+        found.sort_by_key(|secret| secret.span.start);
+        found.dedup_by_key(|secret| secret.span.start);
+        found
+    }
+
+    /// Text that may quote source code, without what either search finds.
+    pub fn source(&self, text: &str) -> String {
+        let secrets = self.secrets_in_source(text);
+        self.text(&without(text, secrets.iter().filter(|secret| !secret.is_mark()))).into_owned()
+    }
+}
+
+fn marks<'a>(text: &str) -> impl Iterator<Item = Secret<'a>> {
+    text.match_indices(MARK).filter_map(|(start, _)| {
+        let after = &text[start + MARK.len()..];
+        let rest = after.strip_prefix(is_in_name)?.trim_start_matches(is_in_name).strip_prefix('>')?;
+        Some(Secret { span: start..text.len() - rest.len(), kind: LEFT_MARK })
+    })
+}
+
+fn is_in_name(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_literal_is_a_secret_and_a_variable_is_not() {
+        let sanitizer = Sanitizer::for_config(&codegenie_config::Config::default(), &[]).unwrap();
+        let count = |line: &str| sanitizer.secrets_in_source(&line.replace('%', &"Xy7".repeat(6))).len();
+        assert_eq!(
+            ["const apiKey = '%';", r#"{"password": "%"}"#, "DB_PASSWORD=%", "login(token='%')"].map(count),
+            [1; 4]
+        );
+        assert_eq!(
+            [
+                "Client(token=token)",
+                "f(password=b64(x))",
+                "const token = 'Authorization-Header';",
+                "db://me:password@host"
+            ]
+            .map(count),
+            [0; 4]
+        );
+    }
+}
