@@ -9,7 +9,7 @@ entries:
     bare_hash: yarn
     manifests: [package.json]
     lockfiles: [package-lock.json, npm-shrinkwrap.json, pnpm-lock.yaml, shrinkwrap.yaml, yarn.lock, bun.lock, bun.lockb]
-    installs_into: [node_modules, bower_components]
+    installs_into: ["**/node_modules", "**/bower_components"]
   - name: pypi
     osv: PyPI
     syft: python
@@ -18,9 +18,9 @@ entries:
     ranges: pep440
     manifests:
       [pyproject.toml, setup.py, setup.cfg, Pipfile, "requirements*.txt", "requirements*.in", "*-requirements.txt",
-       "*_requirements.txt", "requirements/*.txt", "requirements/*.in"]
+       "*_requirements.txt", "requirements/*.txt", "requirements/*.in", "constraints*.txt"]
     lockfiles: [uv.lock, poetry.lock, pdm.lock, Pipfile.lock, pylock.toml, "pylock.*.toml", "requirements*.lock"]
-    installs_into: [site-packages, dist-packages]
+    installs_into: ["**/site-packages", "**/dist-packages"]
 
   - name: apk
     versions: apk
@@ -48,7 +48,7 @@ entries:
       - {id: sles, osv: SUSE}
 
   - name: bazel
-    manifests: [MODULE.bazel]
+    manifests: [MODULE.bazel, WORKSPACE, WORKSPACE.bazel]
     lockfiles: [MODULE.bazel.lock]
   - name: bioconductor
     osv: Bioconductor
@@ -56,6 +56,9 @@ entries:
     osv: Bitnami
     folding: lower
     versions: semver
+  - name: bower
+    manifests: [bower.json]
+    installs_into: ["**/bower_components"]
   - name: cargo
     osv: crates.io
     folding: caseless
@@ -67,6 +70,9 @@ entries:
     manifests: [Cartfile, Cartfile.private]
     lockfiles: [Cartfile.resolved]
     installs_into: [Carthage/Checkouts]
+  - name: chef
+    manifests: [Berksfile, Policyfile.rb]
+    lockfiles: [Berksfile.lock, Policyfile.lock.json]
   - name: cocoapods
     versions: gem
     manifests: [Podfile, "*.podspec", "*.podspec.json"]
@@ -94,15 +100,20 @@ entries:
     manifests: [DESCRIPTION]
     lockfiles: [renv.lock, packrat.lock]
     installs_into: [renv/library]
+  - name: crystal
+    manifests: [shard.yml]
+    lockfiles: [shard.lock]
   - name: deno
     versions: semver
     manifests: [deno.json, deno.jsonc]
     lockfiles: [deno.lock]
+  - name: elm
+    manifests: [elm.json]
   - name: gem
     osv: RubyGems
     versions: gem
     manifests: [Gemfile, gems.rb, "*.gemspec", "*.gemfile"]
-    lockfiles: [Gemfile.lock, gems.locked, "*.gemfile.lock"]
+    lockfiles: [Gemfile.lock, gems.locked, "Gemfile*.lock", "*.gemfile.lock"]
     installs_into: [vendor/bundle, vendor/cache]
   - name: ghc
     osv: GHC
@@ -135,11 +146,17 @@ entries:
     versions: semver
     manifests: [Project.toml, JuliaProject.toml]
     lockfiles: [Manifest.toml, "Manifest-v*.toml", JuliaManifest.toml]
+  - name: libman
+    manifests: [libman.json]
+  - name: luarocks
+    manifests: ["*.rockspec"]
   - name: maven
     osv: Maven
     versions: maven
     namespace_separator: ":"
-    manifests: [pom.xml, "*.gradle", "*.gradle.kts", "*.versions.toml", "*.sbt", ivy.xml, project.clj, deps.edn]
+    manifests:
+      [pom.xml, .mvn/extensions.xml, "*.gradle", "*.gradle.kts", gradle.properties, "*.versions.toml", "*.sbt", build.mill,
+       build.sc, ivy.xml, project.clj, deps.edn]
     lockfiles: ["*.lockfile", gradle/verification-metadata.xml, maven_install.json]
   - name: nix
     lockfiles: [flake.lock]
@@ -148,7 +165,7 @@ entries:
     folding: caseless
     manifests:
       ["*.csproj", "*.fsproj", "*.vbproj", packages.config, Directory.Packages.props, Directory.Build.props,
-       Directory.Build.targets, dotnet-tools.json, paket.dependencies]
+       Directory.Build.targets, Packages.props, Versions.props, "*.nuspec", dotnet-tools.json, paket.dependencies]
     lockfiles: [packages.lock.json, "packages.*.lock.json", paket.lock]
   - name: opam
     osv: opam
@@ -162,7 +179,7 @@ entries:
     versions: semver
     manifests: [pubspec.yaml]
     lockfiles: [pubspec.lock]
-    installs_into: [.dart_tool, .pub-cache]
+    installs_into: [.dart_tool, "**/.pub-cache"]
   - name: swift
     osv: SwiftURL
     folding: caseless
@@ -175,9 +192,14 @@ entries:
     manifests: ["*.tf", "*.tf.json", "*.tofu", terragrunt.hcl]
     lockfiles: [.terraform.lock.hcl]
     installs_into: [.terraform]
+  - name: unity
+    manifests: [Packages/manifest.json]
+    lockfiles: [Packages/packages-lock.json]
   - name: vcpkg
     manifests: [vcpkg.json]
   - name: vscode-extension
     osv: VSCode
     folding: caseless
     versions: semver
+  - name: zig
+    manifests: [build.zig.zon]

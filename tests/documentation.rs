@@ -106,7 +106,8 @@ fn the_readme_shows_what_gather_and_diff_print() {
     assert!(consoles[0] == format!("$ codegenie gather\n{facts}"), "the README should show:\n{facts}");
 
     scratch.commit();
-    let lockfile = scratch.read("pnpm-lock.yaml").replace("sha512-SyNc08", "sha512-Qk9HVV");
+    let tarball = "{tarball: https://cdn.example.test/ms.tgz, integrity: sha512-SyNc08";
+    let lockfile = scratch.read("pnpm-lock.yaml").replace("{integrity: sha512-SyNc08", tarball);
     let manifest = scratch.read("package.json").replace(r#""build":"#, r#""postinstall": "node fetch.js", "build":"#);
     scratch.write("pnpm-lock.yaml", lockfile).write("package.json", manifest).write("billing/pom.xml", "<project/>");
     scratch.assert_prints(&consoles[1]);

@@ -43,6 +43,7 @@ fn every_report_names_each_file() {
         printed("gather --format markdown").stdout,
         printed("gather --format cyclonedx").stdout,
         printed("gather --format cyclonedx").stderr,
+        printed("gather --format sarif").stderr,
         printed("why --advisories ../osv.json").prints("No package that was read is affected").stdout,
         printed("why --advisories ../osv.json --format json").stdout,
         printed("why log4j").stdout,
@@ -58,12 +59,11 @@ fn every_report_names_each_file() {
 #[test]
 fn fixtures_installed_dependencies_and_what_a_graph_read_are_left_out() {
     let scratch = Scratch::healthy();
-    for file in ["testdata/pom.xml", "vendor/a/b/composer.json", "deps/plug/mix.exs", "composer.json", "vendor/pom.xml"]
-    {
+    for file in ["testdata/pom.xml", "vendor/a/b/composer.json", "deps/mix.exs", "composer.json", "vendor/pom.xml"] {
         scratch.write(file, "{}");
     }
     scratch.write("requirements.txt", "-r requirements/base.txt\n").write("requirements/base.txt", "flask==3.0.0\n");
-    assert_eq!(unread_paths(&scratch, ""), ["composer.json", "vendor/pom.xml"]);
+    assert_eq!(unread_paths(&scratch, ""), ["composer.json", "deps/mix.exs", "vendor/pom.xml"]);
 }
 
 #[test]

@@ -98,7 +98,12 @@ fn diff_reports_packages_and_no_raw_digest() {
     );
     assert_eq!(
         fields(&diff["unjudged"], &["kind"]),
-        json!([["package.install_script_added"], ["package.source_changed"], ["package.native_added"]])
+        json!([
+            ["package.install_script_added"],
+            ["package.source_changed"],
+            ["package.integrity_changed"],
+            ["package.native_added"]
+        ])
     );
     run(&scratch, "diff HEAD --fail-on low").exits(7, "package.changed");
 }
@@ -124,6 +129,46 @@ fn what_the_graph_says_of_scripts_sources_and_hashes_fails_a_gate() {
         leaf(changes);
         run(&scratch, "diff HEAD --fail-on high").exits(7, kind);
     }
+}
+
+#[test]
+fn an_edit_that_the_graph_does_not_show_is_unjudged() {
+    let scratch = nest();
+    let graph = json!({"projects": [{"path": ".", "lockfile": LOCK, "files": [LOCK, "mix.exs"]}]});
+    scratch.write(LOCK, graph.to_string()).write("mix.exs", "1").commit();
+    run(&scratch, "diff HEAD --fail-on package.added").succeeds().prints("No changes");
+    for file in ["mix.exs", LOCK] {
+        scratch.write(file, scratch.read(file) + " ");
+        run(&scratch, "diff HEAD --fail-on low").succeeds().prints(&format!("its graph shows no difference  {file}"));
+        run(&scratch, "diff HEAD --fail-on package.integrity_changed").exits(7, "cannot be judged");
+    }
+}
+
+#[test]
+fn a_probe_that_cannot_be_loaded_qualifies_the_all_clear() {
+    let scratch = nest();
+    advisory(&scratch, "NestHub");
+    scratch.misfit("give {}", json!({"graph": {"ecosystem": "Nest Hub"}}));
+    run(&scratch, "why --advisories ../osv.json").exits(0, "must be a purl type").prints("as far as could be judged");
+}
+
+#[test]
+fn probe_test_points_out_likely_mistakes() {
+    let scratch = nest();
+    let test = || scratch.run("probe test ../misfit.wasm ../cases --update").succeeds();
+    scratch.write("../cases/one/nest.lock", scratch.read(LOCK));
+    assert_eq!(test().prints("has no row for `nest`").stdout.matches("check:").count(), 1);
+
+    let packages = json!([{"name": "twig", "version": "", "dependencies": ["leaf"]}]);
+    let graph = json!({"projects": [{"path": ".", "lockfile": LOCK, "files": ["absent"], "packages": packages}]});
+    let finding = json!({"id": "test.banned", "path": "./nest.lock", "message": "Bad."});
+    scratch.write("../cases/one/nest.lock", graph.to_string());
+    scratch.write("../cases/one/notes.json", json!({"findings": [finding]}).to_string());
+    let printed = test().prints("from it: `absent`").prints("not read: `nest.lock`").prints("of a package: `leaf`");
+    printed.prints("no version: `twig`").prints("root: `./nest.lock`");
+
+    scratch.misfit(&format!("relay {LOCK} absent"), json!({"reads": ["*"]}));
+    test().prints("its manifest has no `graph`");
 }
 
 #[test]

@@ -10,7 +10,7 @@ use crate::change::{Change, Found, Unjudged};
 use crate::gate::Gate;
 use crate::kind::Kind;
 use crate::side::Side;
-use crate::{ci, containers, coverage, findings, not_read, packages, scripts, slices};
+use crate::{ci, claims, containers, coverage, findings, not_read, packages, scripts, slices};
 
 const SCHEMA_VERSION: &str = "1.1.0";
 
@@ -74,6 +74,7 @@ fn compare(base: &Snapshot, head: &Snapshot) -> Result<Found> {
     not_read::compare(&base, &head, &mut found)?;
     findings::compare(base.document, head.document, &mut found);
     packages::compare(&base, &head, &mut found);
+    claims::compare(&base, &head, &mut found);
     scripts::compare(&base, &head, &mut found);
     ci::compare(base.document, head.document, &mut found)?;
     containers::compare(base.document, head.document, &mut found)?;

@@ -4,6 +4,7 @@
 
 mod change;
 mod ci;
+mod claims;
 mod containers;
 mod coverage;
 mod declarations;

@@ -10,6 +10,9 @@ use percent_encoding::percent_decode_str;
 /// Stands for the place of a package that has no address.
 const DEFAULT_REGISTRY: &str = "the default registry";
 
+/// Why a change of source can't be ruled out.
+pub(crate) const UNKNOWN_PLACE: &str = "where its packages come from is not known";
+
 /// Every place that the base takes a package from.
 pub(crate) struct Sources(BTreeSet<String>);
 

@@ -7,7 +7,7 @@ use codegenie_document::graph::{Chains, Package, Project};
 use crate::change::{Change, Found};
 use crate::declarations;
 use crate::kind::Kind;
-use crate::origins::{Bytes, Sources, compare_bytes, has_known_place};
+use crate::origins::{Bytes, Sources, UNKNOWN_PLACE, compare_bytes, has_known_place};
 use crate::pairs::{aligned, paired};
 use crate::side::Side;
 
@@ -155,7 +155,7 @@ impl Comparison<'_> {
             self.new.cannot_judge(Kind::NATIVE_ADDED, package, "native code in its packages is not detected", found);
         }
         if !has_known_place(package) {
-            self.new.cannot_judge(Kind::SOURCE_CHANGED, package, "where its packages come from is not known", found);
+            self.new.cannot_judge(Kind::SOURCE_CHANGED, package, UNKNOWN_PLACE, found);
         }
     }
 }

@@ -105,10 +105,15 @@ impl Ecosystem {
         if self.folding == Folding::Caseless { name.to_lowercase().into() } else { self.canonical(name) }
     }
 
-    /// Whether `file` lies in a folder that its installers fill.
-    pub fn is_installed(&self, file: &str) -> bool {
-        let file = format!("/{file}");
-        self.installs_into.iter().any(|folder| file.contains(&format!("/{folder}/")))
+    /// Whether `file` lies in a folder that its installers fill. A name such as `vendor` says so only in a project's folder.
+    pub(crate) fn is_installed(&self, file: &str, is_project: impl Fn(&str) -> bool) -> bool {
+        let rooted = format!("/{file}");
+        self.installs_into.iter().any(|entry| match entry.strip_prefix("**/") {
+            Some(anywhere) => rooted.contains(&format!("/{anywhere}/")),
+            None => {
+                rooted.match_indices(&format!("/{entry}/")).any(|(at, _)| is_project(rooted.get(1..at).unwrap_or(".")))
+            }
+        })
     }
 
     /// The name that a project's manifest has, if there is a usual one.

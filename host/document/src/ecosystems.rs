@@ -1,6 +1,6 @@
 //! The `ecosystems` catalog: finds an ecosystem by its name, or by one of its files.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use codegenie_facts::not_read::FileKind;
@@ -62,6 +62,17 @@ impl Ecosystems {
         Some((&self.rows[pattern.row], pattern.kind))
     }
 
+    /// The manifests and lockfiles among `files`, less those of installed dependencies.
+    pub fn own_files<'a>(&self, files: impl Iterator<Item = &'a str>) -> Vec<(&'a str, &Ecosystem, FileKind)> {
+        let mut known: Vec<_> =
+            files.filter_map(|file| self.of_file(file).map(|(ecosystem, kind)| (file, ecosystem, kind))).collect();
+        let projects: HashSet<_> = known.iter().map(|&(file, ecosystem, _)| (path::parent(file), ecosystem)).collect();
+        known.retain(|&(file, ecosystem, _)| {
+            !ecosystem.is_installed(file, |folder| projects.contains(&(folder, ecosystem)))
+        });
+        known
+    }
+
     /// Every distribution of every row.
     pub fn distributions(&self) -> impl Iterator<Item = &Distribution> {
         self.rows.iter().flat_map(|row| &row.distributions)
@@ -115,11 +126,12 @@ pub(crate) mod tests {
     }
 
     #[test]
-    fn an_install_folder_is_a_whole_name() {
-        let composer = built_in().named("composer");
-        assert!(
-            composer.is_installed("vendor/a/b/composer.json") && composer.is_installed("api/vendor/a/composer.json")
-        );
-        assert!(!composer.is_installed("my-vendor/composer.json"));
+    fn an_install_folder_counts_by_its_whole_name_and_beside_a_project() {
+        let own =
+            ["api/composer.json", "api/my-vendor/a/composer.json", "services/vendor/go.mod", "vendor/a/composer.json"];
+        let installed = ["api/vendor/a/b/composer.json", "env/lib/site-packages/a/setup.py"];
+        let ecosystems = built_in();
+        let found: Vec<&str> = ecosystems.own_files(own.into_iter().chain(installed)).iter().map(|one| one.0).collect();
+        assert_eq!(found, own);
     }
 }

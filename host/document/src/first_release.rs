@@ -50,10 +50,14 @@ pub(crate) fn upgrade(
         let by_folder = manifests.projects.iter().map(|entry| (entry.path.as_str(), entry)).collect();
         complete(raw, PythonManifests::PROBE, &by_folder, complete_python)?;
     }
-    for file in document.slice::<Unread>()?.into_iter().flat_map(|unread| unread.files) {
-        let ecosystem = match ecosystems.of_file(&file.path) {
-            Some((ecosystem, _)) if ecosystem.is_installed(&file.path) => continue,
-            Some((ecosystem, _)) => ecosystem.name.clone(),
+    let unread = document.slice::<Unread>()?.map(|unread| unread.files).unwrap_or_default();
+    let own = ecosystems.own_files(unread.iter().map(|file| file.path.as_str()));
+    let own: HashMap<String, String> =
+        own.into_iter().map(|(file, ecosystem, _)| (file.to_owned(), ecosystem.name.clone())).collect();
+    for file in unread {
+        let ecosystem = match own.get(&file.path) {
+            Some(ecosystem) => ecosystem.clone(),
+            None if ecosystems.of_file(&file.path).is_some() => continue,
             None => "generic".to_owned(),
         };
         document.not_read.push(UnreadFile {

@@ -1,6 +1,6 @@
 //! Works out, once in a run, which manifests and lockfiles no graph accounts for.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use codegenie_base::digest::sha256;
@@ -72,14 +72,20 @@ impl NotRead {
         self.accounted.lock().unwrap_or_else(PoisonError::into_inner).extend(files.iter().cloned());
     }
 
+    /// The digest of each of `paths` that is a file of the repository.
+    pub(crate) fn digests(&self, repo: &Repo, paths: &[String]) -> BTreeMap<String, Option<String>> {
+        let present: BTreeSet<&String> = paths.iter().filter(|path| repo.files().binary_search(path).is_ok()).collect();
+        present.into_iter().map(|path| (path.clone(), self.rules.digest(repo, path))).collect()
+    }
+
     /// Sorted and sanitized. The first call settles it, so it must come after every graph.
     pub(crate) fn files(&self, repo: &Repo, sanitizer: &Sanitizer) -> &[UnreadFile] {
         self.files.get_or_init(|| {
             let accounted = self.accounted.lock().unwrap_or_else(PoisonError::into_inner);
-            let unread = repo.files().iter().filter_map(|file| {
-                let (ecosystem, kind) = self.rules.ecosystems.of_file(file)?;
+            let known = repo.files().iter().map(String::as_str);
+            let unread = self.rules.ecosystems.own_files(known).into_iter().filter_map(|(file, ecosystem, kind)| {
                 let path = sanitizer.text(file).into_owned();
-                if accounted.contains(&path) || self.rules.is_fixture(file) || ecosystem.is_installed(file) {
+                if accounted.contains(&path) || self.rules.is_fixture(file) {
                     return None;
                 }
                 Some(UnreadFile {

@@ -51,7 +51,7 @@ impl RepoRun {
                 git_commit: repo.git_commit().map(str::to_owned),
             },
             probes: BTreeMap::new(),
-            probe_status: runs.iter().map(|run| (run.manifest().name.clone(), status(run))).collect(),
+            probe_status: runs.iter().map(|run| (run.manifest().name.clone(), status(run, sources))).collect(),
             findings: runs.iter().flat_map(findings).collect(),
             not_read: sources.unread_files().to_vec(),
             diagnostics: host_diagnostics(sources, rejections),
@@ -106,14 +106,17 @@ impl RepoRun {
     }
 }
 
-fn status(run: &ProbeRun) -> ProbeStatus {
+fn status(run: &ProbeRun, sources: &Sources) -> ProbeStatus {
     let manifest = run.manifest();
+    let outside_result = run.result.as_ref().filter(|_| !manifest.name.is_built_in());
+    let claimed = outside_result.map_or(&[][..], |result| &result.accounted_files);
     ProbeStatus {
         status: run.status(),
         version: manifest.version.clone(),
         digest: run.planned.probe.digest().clone(),
         raw_sha256: run.raw_sha256().map(str::to_owned),
         ecosystem: manifest.graph.as_ref().map(|graph| graph.ecosystem.clone()),
+        files: sources.not_read.digests(&sources.repo, claimed),
         findings: manifest.findings.clone(),
     }
 }

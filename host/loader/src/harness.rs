@@ -13,6 +13,8 @@ use serde::Serialize;
 use serde_json::Value;
 use similar::TextDiff;
 
+use crate::advice;
+
 /// One probe, set up to be tested.
 pub struct Harness {
     gatherer: Gatherer,
@@ -106,6 +108,11 @@ impl Trial<'_> {
     /// Its own, and the host's about it.
     pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
         self.whole.document.diagnostics.iter().filter(|diagnostic| diagnostic.probe.as_ref() == Some(self.name))
+    }
+
+    /// What is likely a mistake in its graph or findings on `fixture`, though it breaks no schema.
+    pub fn advice(&self, fixture: &Path) -> Result<Vec<String>> {
+        self.run().map_or(Ok(Vec::new()), |run| advice::on(&self.whole, run, fixture))
     }
 
     fn output(&self) -> Result<Value> {

@@ -1,5 +1,6 @@
 //! Probes that don't come with the binary. Neither the file nor anything that it says is trusted.
 
+mod advice;
 mod compiler;
 mod file;
 pub mod harness;

@@ -30,7 +30,7 @@ impl Order {
     /// None if `text` has no place in this order.
     pub fn parse(self, text: &str) -> Option<Version<'_>> {
         Some(Version(match self {
-            _ if text.len() > MAX_LENGTH => return None,
+            _ if text.is_empty() || text.len() > MAX_LENGTH => return None,
             Self::Numeric => Parsed::Numeric(numbers(text)?),
             Self::Semver => Parsed::Semver(text.parse().ok()?),
             Self::Pep440 => Parsed::Pep440(text.parse().ok()?),

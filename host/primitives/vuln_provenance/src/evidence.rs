@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use codegenie_base::Result;
-use codegenie_document::{Document, Ecosystem, Level, Snapshot, Status};
+use codegenie_document::{Diagnostic, Document, Ecosystem, Level, Snapshot, Status};
 
 use crate::app::App;
 use crate::dockerfile::Dockerfile;
@@ -24,7 +24,8 @@ pub struct Evidence<'a> {
 
 /// A manifest, lockfile or probe that failed, so that any package of its ecosystem may be missing.
 pub(crate) struct Gap {
-    pub(crate) ecosystem: String,
+    /// None for a probe that could not say what it reads.
+    pub(crate) ecosystem: Option<String>,
     pub(crate) details: String,
 }
 
@@ -75,9 +76,14 @@ impl<'a> Evidence<'a> {
 }
 
 fn gaps(document: &Document) -> Vec<Gap> {
-    let mut gaps = Vec::new();
+    let never_ran = |one: &&Diagnostic| {
+        let is_unknown = one.probe.as_ref().is_none_or(|probe| document.status(probe.as_str()).is_none());
+        one.severity == Level::Error && is_unknown
+    };
+    let rejected = document.diagnostics.iter().filter(never_ran);
+    let mut gaps: Vec<Gap> = rejected.map(|one| Gap { ecosystem: None, details: one.message.clone() }).collect();
     for (probe, ecosystem) in document.graph_probes() {
-        let gap = |details| Gap { ecosystem: ecosystem.to_owned(), details };
+        let gap = |details| Gap { ecosystem: Some(ecosystem.to_owned()), details };
         let errors =
             document.diagnostics.iter().filter(|one| one.probe.as_ref() == Some(probe) && one.severity == Level::Error);
         gaps.extend(errors.map(|one| match &one.path {

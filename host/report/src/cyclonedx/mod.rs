@@ -67,7 +67,9 @@ pub fn render(snapshot: &Snapshot) -> Result<Rendered> {
     let members =
         projects.iter().flat_map(|project| project.importers.iter().map(|one| folder_reference(project, &one.path)));
     let members: BTreeSet<String> = members.collect();
-    let mut edges = vec![Edges { from: ROOT, to: &members }];
+    // An empty list would say that the repository depends on nothing.
+    let is_known = !members.is_empty() || (projects.is_empty() && document.not_read.is_empty());
+    let mut edges = Vec::from_iter(is_known.then_some(Edges { from: ROOT, to: &members }));
     edges.extend(
         bill.components().filter_map(|one| Some(Edges { from: &one.reference, to: one.dependencies.as_ref()? })),
     );

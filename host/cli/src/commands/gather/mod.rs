@@ -7,7 +7,7 @@ use codegenie_base::{Result, json};
 use codegenie_gather::Written;
 use codegenie_output::yaml;
 use codegenie_repo::Root;
-use codegenie_report::{brief, cyclonedx, sarif};
+use codegenie_report::{brief, cyclonedx, not_read, sarif};
 
 use crate::arguments::{Format, Gather, Global};
 use crate::exit::Exit;
@@ -42,7 +42,13 @@ fn print(Written { run, folder }: &Written, format: Format) -> Result<()> {
         Format::Yaml => terminal::print(&yaml::of(&run.document)?),
         Format::Json => terminal::print(&json::pretty(&run.document)?),
         Format::Markdown => terminal::print(&brief::render(&run.snapshot()?)?),
-        Format::Sarif => terminal::print(&sarif::render(&run.document)?),
+        Format::Sarif => {
+            terminal::print(&sarif::render(&run.document)?)?;
+            for line in not_read::lines(&run.document.not_read) {
+                terminal::warn(&format!("not read: {line}"));
+            }
+            Ok(())
+        }
         Format::Cyclonedx => {
             let bill = cyclonedx::render(&run.snapshot()?)?;
             terminal::print(&bill.json)?;

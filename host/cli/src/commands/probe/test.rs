@@ -8,7 +8,7 @@ use codegenie_document::Status;
 use codegenie_loader::harness::{Harness, Trial, Verdict};
 
 use crate::exit::Exit;
-use crate::terminal::{self, DIM, ERROR, GOOD, counted, diagnostic_lines, grouped, printable, scaled};
+use crate::terminal::{self, DIM, ERROR, GOOD, WARNING, counted, diagnostic_lines, grouped, printable, scaled};
 
 const MAX_FILES_SHOWN: usize = 20;
 
@@ -23,7 +23,10 @@ pub(super) fn run(harness: &Harness, fixtures: &[PathBuf], update: bool) -> Resu
             Verdict::Failed(detail) => (ERROR, "FAILED", detail),
         };
         let shown = printable(&fixture.to_string_lossy());
-        terminal::print_styled(&format!("{style}{word}{style:#} {shown}\n{}{detail}", account(&trial)))?;
+        let advice = trial.advice(fixture)?;
+        let advice: String =
+            advice.iter().map(|line| format!("  {WARNING}check:{WARNING:#} {}\n", printable(line))).collect();
+        terminal::print_styled(&format!("{style}{word}{style:#} {shown}\n{}{advice}{detail}", account(&trial)))?;
     }
     terminal::print(&format!("\n{} passed, {failed} failed\n", fixtures.len() - failed))?;
     Ok(if failed == 0 { Exit::Done } else { Exit::Failed })

@@ -10,7 +10,7 @@ pub(super) fn attribute(evidence: &Evidence<'_>, subject: &Subject) -> Vec<Prove
         Some(ways) => Some(locked(subject, ways)),
         None => unlocked(app, subject),
     });
-    let gaps = evidence.gaps.iter().filter(|gap| gap.ecosystem == subject.ecosystem.name);
+    let gaps = evidence.gaps.iter().filter(|gap| gap.ecosystem.as_ref() == Some(&subject.ecosystem.name));
     found.chain(gaps.map(|gap| Provenance::unknown(Reason::AdapterError, &gap.details))).collect()
 }
 
