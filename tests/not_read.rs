@@ -76,7 +76,8 @@ fn what_a_probe_could_not_read_or_was_not_run_on_counts() {
 
 #[test]
 fn a_changed_new_or_removed_manifest_is_unjudged_and_passes_a_severity() {
-    let edits: [(&str, fn(&Scratch) -> &Scratch); 3] = [
+    type Edit = fn(&Scratch) -> &Scratch;
+    let edits: [(&str, Edit); 3] = [
         ("api/App.csproj", |scratch| scratch.write("api/App.csproj", "2")),
         ("Gemfile", |scratch| scratch.write("Gemfile", "1")),
         ("Podfile", |scratch| scratch.remove("Podfile")),

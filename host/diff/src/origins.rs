@@ -33,9 +33,7 @@ impl Sources {
         let is_unknown = before.iter().all(|place| place == DEFAULT_REGISTRY);
         let is_new = |place: &String| match place.as_str() {
             _ if before.contains(place) => false,
-            DEFAULT_REGISTRY => {
-                !is_unknown && (has_addresses || earlier.is_some_and(|earlier| is_outside_registry(earlier)))
-            }
+            DEFAULT_REGISTRY => !is_unknown && (has_addresses || earlier.is_some_and(is_outside_registry)),
             // The first lockfile of a repository sets its registry.
             _ if is_unknown && !is_outside_registry(package) => {
                 !self.0.contains(place)
