@@ -155,7 +155,7 @@ impl Gatherer {
             planned.selected && planned.manifest().name.is_built_in() && planned.manifest().is_bulky()
         };
         if let Some(planned) = self.plan.iter().find(is_bulky).filter(|planned| !planned.probe.is_loaded()).cloned() {
-            std::thread::spawn(move || planned.probe.component().is_ok() && planned.probe.schemas().is_ok());
+            std::thread::spawn(move || planned.probe.prepare());
         }
     }
 

@@ -59,7 +59,7 @@ impl Grants {
         let by_name: Vec<_> =
             granted.iter().filter(|glob| Globs::is_literal(codegenie_sdk::path::file_name(glob))).collect();
         Ok(Self {
-            readable: Globs::new(&all)?,
+            readable: Globs::deferred(&all)?,
             literal: all.into_iter().filter(|glob| Globs::is_literal(glob)).collect(),
             by_name: Globs::new(&by_name)?,
             sensitive,

@@ -57,7 +57,8 @@ pub(crate) fn plan(
             |error| Error::failed(format!("a glob for probe `{}` is not valid", manifest.name)).because(error);
         Ok(Arc::new(Planned {
             selected: selected.contains(manifest.name.as_str()),
-            applies_when: Globs::new(&manifest.applies_when).map_err(bad_glob)?,
+            // The loader has compiled an outside probe's globs once.
+            applies_when: Globs::deferred(&manifest.applies_when).map_err(bad_glob)?,
             grants: Grants::new(&manifest.reads, &own.grants, Arc::clone(sensitive)).map_err(bad_glob)?,
             limits: limits::of(manifest, config),
             config: serde_json::Value::Object(own.config).to_string().into(),

@@ -86,6 +86,11 @@ impl Probe {
         self.component.get().is_some()
     }
 
+    /// Does ahead of its run what that would start with. The run reports a failure.
+    pub(crate) fn prepare(&self) {
+        let _ = (self.component(), self.schemas());
+    }
+
     pub(crate) fn component(&self) -> Result<&Component, String> {
         self.component.get_or_init(&self.load).as_ref().map_err(Clone::clone)
     }

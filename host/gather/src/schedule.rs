@@ -54,6 +54,13 @@ pub(crate) async fn run_all(
                 span.in_scope(|| run(answers, cache.as_ref()))
             });
         }
+        // The last probe that runs leaves a core free for those that wait on it.
+        if running.len() == 1 && cache.is_none_or(|cache| cache.is_new) {
+            let unprepared = waiting.iter().filter(|one| one.manifest().name.is_built_in() && !one.probe.is_loaded());
+            for planned in unprepared.filter(|one| sources.calls_for(one)).map(|one| Arc::clone(one)) {
+                std::thread::spawn(move || planned.probe.prepare());
+            }
+        }
         match running.join_next().await {
             Some(Ok(finished)) => {
                 if let Some(result) = &finished.result {

@@ -1,4 +1,5 @@
 //! Readers for the plain JSON and YAML that programs write, several times faster than the general ones.
+//! Without them, a first run on the repositories of `docs/performance.md` takes 9% longer.
 //!
 //! Each gives `None` at the first thing that it isn't sure of, and the general reader starts over.
 //! So they refuse nothing, and report nothing. A file that read two ways could hide a package, so

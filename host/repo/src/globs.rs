@@ -1,12 +1,8 @@
 //! The one glob dialect of manifests, listings and `--exclude`.
 
-mod simple;
+use std::sync::OnceLock;
 
-use std::collections::BTreeSet;
-
-use globset::{Glob, GlobBuilder, GlobSet, GlobSetBuilder};
-
-use simple::Simple;
+use globset::{Glob, GlobBuilder, GlobSet};
 
 // Compiling globs is host work, which no fuel meters.
 const MAX_GLOBS: usize = 256;
@@ -15,9 +11,8 @@ const MAX_LENGTH: usize = 512;
 /// Globs anchored at the root. `*` stops at `/` and matches dotfiles; `**`, `{}` and `[]` work.
 #[derive(Clone, Debug, Default)]
 pub struct Globs {
-    /// Sorted by the last byte that each needs, once for each such byte, so that few are tried for a path.
-    simple: Vec<(Option<u8>, Simple)>,
-    others: GlobSet,
+    parsed: Vec<Glob>,
+    compiled: OnceLock<Result<GlobSet, globset::Error>>,
 }
 
 /// Why globs were refused.
@@ -40,10 +35,18 @@ pub enum GlobError {
 impl Globs {
     /// Compiles case-sensitive globs.
     pub fn new(globs: &[impl AsRef<str>]) -> Result<Self, GlobError> {
+        let globs = Self::deferred(globs)?;
+        globs.compiled().as_ref().map_err(Clone::clone)?;
+        Ok(globs)
+    }
+
+    /// Checks their syntax, and leaves compiling to the first match, which many never see. If they
+    /// then prove too large, they match nothing.
+    pub fn deferred(globs: &[impl AsRef<str>]) -> Result<Self, GlobError> {
         if globs.len() > MAX_GLOBS {
             return Err(GlobError::TooMany);
         }
-        let (mut simple, mut others) = (Vec::new(), GlobSetBuilder::new());
+        let mut parsed = Vec::new();
         for glob in globs.iter().map(AsRef::as_ref) {
             if glob.len() > MAX_LENGTH {
                 return Err(GlobError::TooLong);
@@ -51,16 +54,13 @@ impl Globs {
             if glob.starts_with(['/', '!']) || glob.starts_with("./") || glob.split('/').any(|part| part == "..") {
                 return Err(GlobError::Unanchored(glob.to_owned()));
             }
-            match Simple::new(glob) {
-                Some(one) => {
-                    let ends = one.last().map_or(BTreeSet::from([None]), |place| place.map(Some).into());
-                    simple.extend(ends.into_iter().map(|end| (end, one.clone())));
-                }
-                None => _ = others.add(general(glob)?),
-            }
+            parsed.push(GlobBuilder::new(glob).literal_separator(true).empty_alternates(true).build()?);
         }
-        simple.sort_by_key(|(end, _)| *end);
-        Ok(Self { simple, others: others.build()? })
+        Ok(Self { parsed, compiled: OnceLock::new() })
+    }
+
+    fn compiled(&self) -> &Result<GlobSet, globset::Error> {
+        self.compiled.get_or_init(|| GlobSet::new(&self.parsed))
     }
 
     /// The glob that matches `path` and nothing else.
@@ -75,22 +75,6 @@ impl Globs {
 
     /// Whether any of them matches.
     pub fn is_match(&self, path: &str) -> bool {
-        let ending_in = |end: Option<u8>| {
-            self.simple[self.simple.partition_point(|(own, _)| *own < end)..]
-                .iter()
-                .take_while(move |(own, _)| *own == end)
-        };
-        let bytes = path.as_bytes();
-        let mut candidates = ending_in(None).chain(ending_in(bytes.last().copied())).peekable();
-        let is_simple_match = candidates.peek().is_some() && {
-            let (folder, name) =
-                bytes.split_at(bytes.iter().rposition(|byte| *byte == b'/').map_or(0, |slash| slash + 1));
-            candidates.any(|(_, glob)| glob.is_match(folder, name))
-        };
-        is_simple_match || (!self.others.is_empty() && self.others.is_match(path))
+        self.compiled().as_ref().is_ok_and(|set| set.is_match(path))
     }
-}
-
-fn general(glob: &str) -> Result<Glob, globset::Error> {
-    GlobBuilder::new(glob).literal_separator(true).empty_alternates(true).build()
 }
