@@ -29,6 +29,9 @@ pub struct Project {
     /// `ecosystems` catalog names is reported as not read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub files: Option<Vec<String>>,
+    /// Why indirect packages may be missing although it has a lockfile. Without a lockfile, they always are.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub incomplete: Option<String>,
     /// The project and its members, with or without a lockfile. With none, chains start at the `direct` packages.
     #[serde(default)]
     pub importers: Vec<Importer>,
@@ -54,6 +57,9 @@ pub struct Importer {
     pub path: String,
     /// Its name.
     pub name: Option<String>,
+    /// Its own licence, written like a package's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub license: Option<String>,
     /// Its scripts, as written.
     #[serde(default)]
     pub scripts: BTreeMap<String, String>,
@@ -122,7 +128,7 @@ pub struct Package {
     /// Whether it is known or suspected to hold native code.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub native: Option<bool>,
-    /// Its licence, as an SPDX expression.
+    /// Its licence: an SPDX expression, or else its name as written.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub license: Option<String>,
 }

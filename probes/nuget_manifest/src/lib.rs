@@ -1,0 +1,1 @@
+//! Finds the packages of .NET projects.
