@@ -1,19 +1,47 @@
 //! Finds what a Python project depends on: the summary in the slice, the whole graph in the raw artifact.
 
+mod address;
+mod folders;
+mod generated;
+mod graph;
 mod lockfile;
+mod manifest;
+mod member;
+mod pipfile;
 mod projects;
 mod pyproject;
 mod requirement;
+mod requirement_line;
 mod requirements_txt;
+mod setup_cfg;
 #[cfg(test)]
 mod tests;
 
 use codegenie_facts::slices::Slice;
 use codegenie_facts::slices::python_manifest::{Dependency, PythonManifests, PythonProject};
 use codegenie_probe_common::{fixtures, sorted};
-use codegenie_sdk::{Host, Manifest, Probe, Repo, Report, Result, path};
+use codegenie_sdk::{Host, Manifest, Probe, Repo, Report, Result};
 
+use member::Member;
 use projects::Project;
+use requirement::{Group, Requirement};
+
+const READS: &[&str] = &[
+    "**/pyproject.toml",
+    "**/setup.cfg",
+    "**/Pipfile",
+    "**/uv.lock",
+    "**/poetry.lock",
+    "**/pdm.lock",
+    "**/Pipfile.lock",
+    "**/pylock.toml",
+    "**/pylock.*.toml",
+    "**/requirements*.lock",
+    // `-r` may name any file; these are the endings that people use.
+    "**/*.txt",
+    "**/*.in",
+    "**/*.pip",
+];
 
 /// The probe.
 pub struct PythonManifest;
@@ -25,9 +53,8 @@ impl Probe for PythonManifest {
         Manifest::new(PythonManifests::PROBE, env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_DESCRIPTION"))
             .slice(PythonManifests::NAME, include_str!("../../../schema/probes/python_manifest.schema.json"))
             .graph("pypi")
-            .applies_when(&["**/pyproject.toml", "**/requirements*.txt"])
-            // `-r` may name any file; these are the endings that people use.
-            .reads(&["**/pyproject.toml", "**/uv.lock", "**/poetry.lock", "**/*.txt", "**/*.in", "**/*.pip"])
+            .applies_when(folders::GLOBS)
+            .reads(READS)
             .catalogs(&[fixtures::CATALOG])
     }
 
@@ -40,26 +67,32 @@ impl Probe for PythonManifest {
 
 /// Adds the project to the graph, and gives its entry in the slice.
 fn describe(repo: &impl Repo, report: &mut Report, project: &Project) -> PythonProject {
-    let (summary, mut graph) = lockfile::read(repo, report, project);
-    let declared = project.members.iter().flat_map(|member| &member.declared);
-    let dependencies = declared.map(|declared| Dependency {
-        name: declared.requirement.name.clone(),
-        specifier: declared.requirement.specifier.clone(),
-        group: declared.group.name().to_owned(),
-        file: declared.file.clone(),
-    });
+    let lockfiles = lockfile::read(repo, report, project);
+    let (graph, mut summaries) = graph::build(report, project, &lockfiles);
     let entry = PythonProject {
         path: project.folder.clone(),
         manager: project.manager,
         requires_python: project.requires_python.clone(),
-        lockfile: summary,
-        dependencies: sorted(dependencies),
-        other_sources: sorted(project.members.iter().flat_map(|member| member.other_sources.iter().cloned())),
+        lockfile: (!project.lockfiles.is_empty()).then(|| summaries.remove(0)),
+        other_lockfiles: summaries,
+        dependencies: sorted(project.members.iter().flat_map(dependencies)),
+        other_sources: graph.other_sources.clone(),
     };
-    for file in &project.manifests_read {
-        graph.account_for(path::relative(&project.folder, file));
-    }
-    graph.other_sources.clone_from(&entry.other_sources);
     report.add_project(graph);
     entry
+}
+
+fn dependencies(member: &Member) -> impl Iterator<Item = Dependency> {
+    let entry = |requirement: &Requirement, group: &Group, file: &str| Dependency {
+        name: requirement.name.clone(),
+        specifier: requirement.specifier.clone(),
+        group: group.name().to_owned(),
+        file: file.to_owned(),
+    };
+    let declared = member.declared.iter().filter(|one| !member.inputs.contains(&one.file));
+    let pinned = member.generated.iter().flat_map(move |generated| {
+        let named = generated.pins.iter().filter(|pin| !pin.requirement.name.is_empty());
+        named.map(move |pin| entry(&pin.requirement, &Group::Main, &generated.file))
+    });
+    declared.map(move |one| entry(&one.requirement, &one.group, &one.file)).chain(pinned)
 }

@@ -1,117 +1,159 @@
-//! Finds the Python projects, and what each declares.
+//! Finds the Python projects, with their members and lockfiles.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use codegenie_facts::slices::python_manifest::Manager;
-use codegenie_probe_common::fixtures::Fixtures;
 use codegenie_probe_common::workspace_globs::{Negation, WorkspaceGlobs};
-use codegenie_sdk::{Confidence, Host, Report, Result, path};
+use codegenie_sdk::{Confidence, Host, Repo, Report, Result, path};
 
-use crate::pyproject::PyProject;
-use crate::requirement::Declaration;
-use crate::requirements_txt::Requirements;
-
-/// Where a project has both, the first wins.
-const LOCKFILES: [(Manager, &str); 2] = [(Manager::Uv, "uv.lock"), (Manager::Poetry, "poetry.lock")];
+use crate::folders::{self, Folder, Lists, PYPROJECT};
+use crate::member::Member;
 
 pub(crate) struct Project {
     pub(crate) folder: String,
     pub(crate) manager: Manager,
-    pub(crate) lockfile: Option<&'static str>,
     pub(crate) requires_python: Option<String>,
+    /// By name, the main one first. Generated requirements files are the members'.
+    pub(crate) lockfiles: Vec<(Format, String)>,
     /// The project itself first.
     pub(crate) members: Vec<Member>,
-    /// The files that its declarations come from, without the broken ones.
-    pub(crate) manifests_read: Vec<String>,
 }
 
+/// A lockfile's format, in order of precedence.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Format {
+    Uv,
+    Poetry,
+    Pdm,
+    Pipenv,
+    Pylock,
+    /// `pylock.*.toml`, which may be for any part of the project.
+    NamedPylock,
+}
+
+#[derive(Default)]
 pub(crate) struct Found {
     pub(crate) projects: Vec<Project>,
-    /// Each `pyproject.toml` that only configures tools.
+    /// Each `pyproject.toml` and `setup.cfg` that only configures tools.
     pub(crate) tool_settings: Vec<String>,
 }
 
-pub(crate) struct Member {
-    pub(crate) folder: String,
-    pub(crate) name: Option<String>,
-    pub(crate) declared: Vec<Declaration>,
-    pub(crate) other_sources: Vec<String>,
+/// What the projects further up have taken.
+#[derive(Default)]
+struct Claims {
+    folders: BTreeSet<String>,
+    files: BTreeSet<String>,
+    files_read: BTreeSet<String>,
 }
 
 pub(crate) fn find(host: &impl Host, report: &mut Report) -> Result<Found> {
-    let files = Fixtures::load(host)?.named(host, ["pyproject.toml", "requirements*.txt", "uv.lock", "poetry.lock"])?;
-    let mut folders = BTreeMap::<(usize, &str), Vec<&String>>::new();
-    for file in &files {
-        folders.entry((path::depth(file), path::parent(file))).or_default().push(file);
-    }
-    let has = |folder: &str, name: &str| files.binary_search(&path::join(folder, name)).is_ok();
+    let folders = folders::find(host)?;
+    let mut shallowest_first: Vec<(&String, &Folder)> = folders.iter().collect();
+    shallowest_first.sort_by_key(|(folder, _)| path::depth(folder));
 
-    let mut projects = Vec::new();
-    let mut tool_settings = Vec::new();
-    let (mut claimed_folders, mut claimed_files) = (BTreeSet::<&str>::new(), BTreeSet::<String>::new());
-    for (&(_, folder), own_files) in &folders {
-        let mut lockfiles =
-            LOCKFILES.into_iter().filter(|(_, name)| has(folder, name) && has(folder, "pyproject.toml"));
-        let lockfile = lockfiles.next();
-        if claimed_folders.contains(folder) && lockfile.is_none() {
+    let mut found = Found::default();
+    let mut claims = Claims::default();
+    for (folder, files) in shallowest_first {
+        let mut lockfiles = lockfiles(files);
+        if claims.folders.contains(folder) && lockfiles.is_empty() {
             continue;
         }
-        if let Some((_, lost)) = lockfiles.next() {
+        if let [(Format::Uv, _), (Format::Poetry, lost), ..] = &lockfiles[..] {
             let message = "its packages are not listed, because uv.lock is used in its place";
             report.warn("lockfile.multi_present", &path::join(folder, lost), message).lower(Confidence::Low);
+            lockfiles.remove(1);
         }
-        let pyproject = if has(folder, "pyproject.toml") {
-            PyProject::read(host, report, &path::join(folder, "pyproject.toml"))
-        } else {
-            PyProject::default()
-        };
-        // A file that a project further up includes is that project's.
-        let lists: Vec<&String> =
-            own_files.iter().copied().filter(|file| file.ends_with(".txt") && !claimed_files.contains(*file)).collect();
-        if !pyproject.is_project && lockfile.is_none() && lists.is_empty() {
-            tool_settings.extend(pyproject.was_read.then(|| path::join(folder, "pyproject.toml")));
+        let own = claims.read_member(host, report, folder, files);
+        if !own.is_project && lockfiles.is_empty() {
+            found.tool_settings.extend(own.files_read);
             continue;
         }
-        let Requirements { declared, constraints, included, files_read: mut manifests_read } =
-            Requirements::read(host, report, &lists);
-        manifests_read.extend(pyproject.was_read.then(|| path::join(folder, "pyproject.toml")));
-        claimed_files.extend(constraints.into_iter().chain(included));
-
-        let globs = WorkspaceGlobs::new(folder, &pyproject.workspace, Negation::Final);
-        let globs = report.accept("workspace", &path::join(folder, "pyproject.toml"), globs).unwrap_or_default();
-        let others = folders
-            .keys()
-            .map(|&(_, other)| other)
-            .filter(|&other| other != folder && globs.select(other) && has(other, "pyproject.toml"));
-        let others: BTreeSet<&str> = others.collect();
-        claimed_folders.extend(&others);
-
-        let mut members = vec![Member {
-            folder: folder.to_owned(),
-            name: pyproject.name,
-            declared: pyproject.declared.into_iter().chain(declared).collect(),
-            other_sources: pyproject.other_sources,
-        }];
-        for other in others {
-            let file = path::join(other, "pyproject.toml");
-            let PyProject { name, declared, other_sources, was_read, .. } = PyProject::read(host, report, &file);
-            manifests_read.extend(was_read.then_some(file));
-            members.push(Member { folder: other.to_owned(), name, declared, other_sources });
-        }
-        let by_tables = [(Manager::Poetry, pyproject.uses_poetry), (Manager::Uv, pyproject.uses_uv)]
-            .into_iter()
-            .find(|(_, used)| *used);
-        projects.push(Project {
-            folder: folder.to_owned(),
-            manager: lockfile
-                .map(|(manager, _)| manager)
-                .or(by_tables.map(|(manager, _)| manager))
-                .unwrap_or(Manager::Pip),
-            lockfile: lockfile.map(|(_, name)| name),
-            requires_python: pyproject.requires_python,
-            members,
-            manifests_read,
+        let others = workspace_members(host, report, &own, &folders, &mut claims);
+        let by_lockfile = lockfiles.first().and_then(|(format, _)| format.manager());
+        found.projects.push(Project {
+            folder: folder.clone(),
+            manager: by_lockfile.or(own.manager).unwrap_or(Manager::Pip),
+            requires_python: own.requires_python.clone(),
+            lockfiles,
+            members: [own].into_iter().chain(others).collect(),
         });
     }
-    Ok(Found { projects, tool_settings })
+    Ok(found)
+}
+
+fn workspace_members(
+    repo: &impl Repo,
+    report: &mut Report,
+    root: &Member,
+    folders: &BTreeMap<String, Folder>,
+    claims: &mut Claims,
+) -> Vec<Member> {
+    if root.workspace.is_empty() {
+        return Vec::new();
+    }
+    let globs = WorkspaceGlobs::new(&root.folder, &root.workspace, Negation::Final);
+    let globs = report.accept("workspace", &path::join(&root.folder, PYPROJECT), globs).unwrap_or_default();
+    let mut members = Vec::new();
+    for (folder, files) in folders {
+        if *folder == root.folder || !files.names.contains(PYPROJECT) || !globs.select(folder) {
+            continue;
+        }
+        claims.folders.insert(folder.clone());
+        members.push(if lockfiles(files).is_empty() {
+            claims.read_member(repo, report, folder, files)
+        } else {
+            // It is also a project of its own, which has its other files.
+            let manifest_only = Folder { names: [PYPROJECT.to_owned()].into(), lists: Lists::default() };
+            Member::read(repo, report, folder, &manifest_only, &manifest_only.lists)
+        });
+    }
+    members
+}
+
+fn lockfiles(folder: &Folder) -> Vec<(Format, String)> {
+    let has_pyproject = folder.names.contains(PYPROJECT);
+    let format = |name: &str| match name {
+        "uv.lock" if has_pyproject => Some(Format::Uv),
+        "poetry.lock" if has_pyproject => Some(Format::Poetry),
+        "pdm.lock" => Some(Format::Pdm),
+        "Pipfile.lock" => Some(Format::Pipenv),
+        "pylock.toml" => Some(Format::Pylock),
+        _ => name.starts_with("pylock.").then_some(Format::NamedPylock),
+    };
+    let mut lockfiles: Vec<_> = folder.names.iter().filter_map(|name| Some((format(name)?, name.clone()))).collect();
+    lockfiles.sort();
+    lockfiles
+}
+
+impl Claims {
+    fn read_member(&mut self, repo: &impl Repo, report: &mut Report, folder: &str, files: &Folder) -> Member {
+        let lists = files.lists.unclaimed(&self.files, &self.files_read);
+        let member = Member::read(repo, report, folder, files, &lists);
+        self.files.extend(member.claimed.iter().cloned());
+        self.files_read.extend(member.files_read.iter().cloned());
+        member
+    }
+}
+
+impl Format {
+    fn manager(self) -> Option<Manager> {
+        match self {
+            Self::Uv => Some(Manager::Uv),
+            Self::Poetry => Some(Manager::Poetry),
+            Self::Pdm => Some(Manager::Pdm),
+            Self::Pipenv => Some(Manager::Pipenv),
+            Self::Pylock | Self::NamedPylock => None,
+        }
+    }
+
+    /// What its diagnostics' ids start with.
+    pub(crate) fn subject(self) -> &'static str {
+        match self {
+            Self::Uv => "uv_lock",
+            Self::Poetry => "poetry_lock",
+            Self::Pdm => "pdm_lock",
+            Self::Pipenv => "pipfile_lock",
+            Self::Pylock | Self::NamedPylock => "pylock",
+        }
+    }
 }

@@ -1,24 +1,25 @@
-//! `pyproject.toml`: PEP 621, PEP 735, and the tables of Poetry and uv.
+//! `pyproject.toml`: PEP 621, PEP 735, and the tables of Poetry, uv, PDM and setuptools.
 
+use codegenie_facts::slices::python_manifest::Manager;
 use codegenie_sdk::{Node, Repo, Report, caps, toml};
 
+use crate::manifest::{self, Manifest};
 use crate::requirement::{Declaration, Group, Requirement, normalised};
+use crate::requirement_line::Line;
+
+const SUBJECT: &str = "pyproject";
 
 #[derive(Debug, Default)]
 pub(crate) struct PyProject {
-    /// False for a file that only configures tools.
-    pub(crate) is_project: bool,
-    /// False for a broken file.
-    pub(crate) was_read: bool,
-    pub(crate) name: Option<String>,
-    pub(crate) requires_python: Option<String>,
-    pub(crate) declared: Vec<Declaration>,
-    /// The names that uv or Poetry is told to take from elsewhere than the default index.
-    pub(crate) other_sources: Vec<String>,
-    pub(crate) uses_uv: bool,
-    pub(crate) uses_poetry: bool,
+    pub(crate) manifest: Manifest,
+    /// By its `[tool.*]` tables.
+    pub(crate) manager: Option<Manager>,
     /// The members of a uv workspace, with its exclusions as `!` globs.
     pub(crate) workspace: Vec<String>,
+    /// PDM's development groups, which other managers don't lock.
+    pub(crate) declared_for_pdm: Vec<Declaration>,
+    /// The names that PDM is told to override or leave out.
+    pub(crate) forced: Vec<String>,
 }
 
 impl PyProject {
@@ -26,55 +27,90 @@ impl PyProject {
     pub(crate) fn read(repo: &impl Repo, report: &mut Report, file: &str) -> Self {
         let read =
             repo.read_text(file, caps::FILE).and_then(|text| Ok(Self::from_node(&toml::parse(&text)?, report, file)));
-        report.accept("pyproject", file, read).unwrap_or(Self { is_project: true, ..Self::default() })
+        let broken = || Self { manifest: Manifest { is_project: true, ..Manifest::default() }, ..Self::default() };
+        report.accept(SUBJECT, file, read).unwrap_or_else(broken)
     }
 
     fn from_node(root: &Node<'_>, report: &mut Report, file: &str) -> Self {
-        let (project, poetry, uv) = (&root["project"], &root["tool"]["poetry"], &root["tool"]["uv"]);
-        let lists =
-            [(Group::Main, &project["dependencies"]), (Group::Development("dev".to_owned()), &uv["dev-dependencies"])]
-                .into_iter()
-                .chain(
-                    project["optional-dependencies"]
-                        .entries()
-                        .map(|(name, list)| (Group::Extra(name.to_owned()), list)),
-                )
-                .chain(
-                    root["dependency-groups"].entries().map(|(name, list)| (Group::Development(name.to_owned()), list)),
-                );
-        let mut declared = Vec::new();
-        for (group, list) in lists {
-            // A table in the list includes another group, whose members are listed under their own.
-            let requirements = list
-                .items()
-                .iter()
-                .filter_map(|item| Requirement::read(item.as_str()?, report, "pyproject", (file, item.line())));
-            declared.extend(requirements.map(|requirement| (requirement, group.clone())));
-        }
-        declared.extend(poetry_dependencies(poetry, project["dependencies"].is_list()));
-
-        let globs = |key, mark: &'static str| {
-            uv["workspace"][key].items().iter().filter_map(Node::as_str).map(move |glob| format!("{mark}{glob}"))
-        };
-        Self {
-            was_read: true,
-            is_project: [project, poetry, &uv["workspace"], &root["dependency-groups"]]
+        let project = &root["project"];
+        let [poetry, uv, pdm] = ["poetry", "uv", "pdm"].map(|tool| &root["tool"][tool]);
+        let globs = |key, mark: &'static str| texts(&uv["workspace"][key]).map(move |glob| format!("{mark}{glob}"));
+        // PDM's build backend has these two tables, and works under any manager.
+        let uses_pdm = pdm.entries().any(|(key, _)| !["build", "version"].contains(&key));
+        let managers = [(Manager::Poetry, poetry.is_map()), (Manager::Uv, uv.is_map()), (Manager::Pdm, uses_pdm)];
+        let overridden = pdm["resolution"]["overrides"].entries().map(|(name, _)| name);
+        let license = project["license"].as_str().or(project["license"]["text"].as_str());
+        let manifest = Manifest {
+            file: Some(file.to_owned()),
+            is_project: [project, poetry, &uv["workspace"], &root["dependency-groups"], &pdm["dev-dependencies"]]
                 .iter()
                 .any(|table| table.is_map()),
             name: project["name"].as_str().or(poetry["name"].as_str()).map(normalised),
+            license: manifest::license(license.or(poetry["license"].as_str()), texts(&project["classifiers"])),
             requires_python: project["requires-python"]
                 .to_text()
                 .or_else(|| poetry["dependencies"]["python"].to_text()),
-            declared: declared
-                .into_iter()
-                .map(|(requirement, group)| Declaration { requirement, group, file: file.to_owned() })
-                .collect(),
+            declared: declared(root, report, file),
+            lists: dynamic_lists(&root["tool"]["setuptools"]["dynamic"]),
             other_sources: other_sources(uv, poetry),
-            uses_uv: uv.is_map(),
-            uses_poetry: poetry.is_map(),
+        };
+        Self {
+            manifest,
+            manager: managers.into_iter().find_map(|(manager, is_used)| is_used.then_some(manager)),
             workspace: globs("members", "").chain(globs("exclude", "!")).collect(),
+            declared_for_pdm: pdm_groups(pdm, report, file),
+            forced: overridden.chain(texts(&pdm["resolution"]["excludes"])).map(normalised).collect(),
         }
     }
+}
+
+fn texts<'n>(list: &'n Node<'_>) -> impl Iterator<Item = &'n str> {
+    list.items().iter().filter_map(Node::as_str)
+}
+
+fn declared(root: &Node<'_>, report: &mut Report, file: &str) -> Vec<Declaration> {
+    let project = &root["project"];
+    let extras = project["optional-dependencies"].entries().map(|(name, list)| (Group::Extra(name.to_owned()), list));
+    let groups = root["dependency-groups"].entries().map(|(name, list)| (Group::Development(name.to_owned()), list));
+    let unnamed = [
+        (Group::Main, &project["dependencies"]),
+        (Group::Development("dev".to_owned()), &root["tool"]["uv"]["dev-dependencies"]),
+    ];
+    let mut declared = Vec::new();
+    for (group, list) in unnamed.into_iter().chain(extras).chain(groups) {
+        // A table in the list includes another group, whose members are listed under their own.
+        let requirements = list.items().iter().filter_map(|item| requirement(item, report, file));
+        declared.extend(requirements.map(|requirement| (requirement, group.clone())));
+    }
+    declared.extend(poetry_dependencies(&root["tool"]["poetry"], project["dependencies"].is_list()));
+    declared.into_iter().map(|(requirement, group)| Declaration { requirement, group, file: file.to_owned() }).collect()
+}
+
+/// PDM also takes pip's `-e`.
+fn requirement(item: &Node<'_>, report: &mut Report, file: &str) -> Option<Requirement> {
+    let text = item.as_str()?;
+    let place = (file, item.line());
+    match Line::of(text) {
+        Line::Requirement(written) if text.starts_with("-e") => written.read(report, SUBJECT, place),
+        _ => Requirement::read(text, report, SUBJECT, place),
+    }
+}
+
+fn pdm_groups(pdm: &Node<'_>, report: &mut Report, file: &str) -> Vec<Declaration> {
+    let mut declared = Vec::new();
+    for (group, list) in pdm["dev-dependencies"].entries() {
+        for requirement in list.items().iter().filter_map(|item| requirement(item, report, file)) {
+            let group = Group::Development(group.to_owned());
+            declared.push(Declaration { requirement, group, file: file.to_owned() });
+        }
+    }
+    declared
+}
+
+fn dynamic_lists(dynamic: &Node<'_>) -> Vec<(u32, String)> {
+    let extras = dynamic["optional-dependencies"].entries().map(|(_, table)| table);
+    let files = [&dynamic["dependencies"]].into_iter().chain(extras).flat_map(|table| table["file"].one_or_many());
+    files.filter_map(|file| Some((file.line(), file.to_text()?))).collect()
 }
 
 fn other_sources(uv: &Node<'_>, poetry: &Node<'_>) -> Vec<String> {
@@ -134,5 +170,6 @@ fn poetry_requirement(name: &str, constraint: &Node<'_>) -> Requirement {
         specifier: versions
             .map(tight)
             .or_else(|| ["git", "url", "path"].iter().find_map(|key| constraint[key].to_text())),
+        is_conditional: ["markers", "python", "platform"].iter().any(|key| constraint.get(key).is_some()),
     }
 }

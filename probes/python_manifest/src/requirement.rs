@@ -5,16 +5,21 @@ use std::fmt;
 use std::path::Path;
 
 use codegenie_sdk::Report;
+use pep508_rs::pep440_rs::{Version, VersionSpecifiers};
 use pep508_rs::{Pep508Url, VersionOrUrl};
 
 /// Far above any real one, and keeps the quoting of a broken one cheap.
-const MAX_LENGTH: usize = 2000;
+pub(crate) const MAX_LENGTH: usize = 2000;
+
+const OPERATORS: [char; 5] = ['<', '>', '=', '!', '~'];
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Requirement {
     pub(crate) name: String,
     pub(crate) extras: Vec<String>,
     pub(crate) specifier: Option<String>,
+    /// Whether a marker limits it to some platforms.
+    pub(crate) is_conditional: bool,
 }
 
 /// The section that declares a dependency.
@@ -68,15 +73,25 @@ impl Requirement {
         Self::parse(text).map_err(malformed).ok()
     }
 
-    pub(crate) fn parse(text: &str) -> Result<Self, String> {
+    /// The one version that it allows, if there is only one.
+    pub(crate) fn pin(&self) -> Option<&str> {
+        pin(self.specifier.as_deref()?)
+    }
+
+    /// Where it is fetched from, if it says so in place of versions.
+    pub(crate) fn address(&self) -> Option<&str> {
+        self.specifier.as_deref().filter(|specifier| !specifier.starts_with(OPERATORS))
+    }
+
+    pub(crate) fn parse(whole: &str) -> Result<Self, String> {
         // A marker says where a dependency applies, which isn't reported. After an address it needs a space before it.
-        let is_address = text.split(';').next().is_some_and(|start| start.contains('@'));
+        let is_address = whole.split(';').next().is_some_and(|start| start.contains('@'));
         let text = if is_address {
-            text.split(" ;").next().and_then(|text| text.split("; ").next())
+            whole.split(" ;").next().and_then(|text| text.split("; ").next())
         } else {
-            text.split(';').next()
+            whole.split(';').next()
         }
-        .unwrap_or(text);
+        .unwrap_or(whole);
         if text.len() > MAX_LENGTH {
             return Err(format!("it is longer than {MAX_LENGTH} bytes"));
         }
@@ -85,11 +100,7 @@ impl Requirement {
             text.parse().map_err(|error: pep508_rs::Pep508Error<Address>| error.message.to_string())?;
         // The library sorts the clauses and respells the versions, so they are taken from the text.
         let clauses = || {
-            text[text.find(['<', '>', '=', '!', '~'])?..]
-                .chars()
-                .filter(|c| !c.is_whitespace() && *c != ')')
-                .collect::<String>()
-                .into()
+            text[text.find(OPERATORS)?..].chars().filter(|c| !c.is_whitespace() && *c != ')').collect::<String>().into()
         };
         Ok(Self {
             name: parsed.name.to_string(),
@@ -99,6 +110,7 @@ impl Requirement {
                 Some(VersionOrUrl::VersionSpecifier(_)) => clauses(),
                 None => None,
             },
+            is_conditional: text.len() < whole.len(),
         })
     }
 }
@@ -112,6 +124,18 @@ fn check_name_ends(text: &str) -> Result<(), String> {
     } else {
         Ok(())
     }
+}
+
+/// The version in `==1.0`.
+pub(crate) fn pin(specifier: &str) -> Option<&str> {
+    let version = specifier.strip_prefix("==")?.trim_start_matches('=').trim();
+    (!version.is_empty() && !version.contains([',', '*'])).then_some(version)
+}
+
+/// Whether `version` fits `specifier`. What PEP 440 can't judge, such as an address, fits.
+pub(crate) fn admits(specifier: Option<&str>, version: &str) -> bool {
+    let range = specifier.and_then(|specifier| specifier.parse::<VersionSpecifiers>().ok());
+    range.is_none_or(|range| version.parse::<Version>().ok().is_none_or(|version| range.contains(&version)))
 }
 
 /// A name by PEP 503: lower case, with each run of `-`, `_` and `.` made one `-`.

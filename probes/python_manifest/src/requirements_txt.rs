@@ -2,140 +2,210 @@
 
 use std::collections::BTreeSet;
 
-use codegenie_probe_common::optional;
+use codegenie_probe_common::{optional, sorted};
 use codegenie_sdk::{Confidence, Refusal, Repo, Report, caps, path, text};
 
+use crate::folders::{Lists, has_usual_name};
+use crate::generated::{self, Generated, Pin, Via};
 use crate::requirement::{Declaration, Group, Requirement};
+use crate::requirement_line::{Line, LogicalLine, Written, logical_lines};
 
 const SUBJECT: &str = "requirements";
 
+/// How many lines are tried, to tell a list of packages from prose.
+const SAMPLE: usize = 20;
+
 #[derive(Default)]
 pub(crate) struct Requirements {
+    /// Without the pins of generated files.
     pub(crate) declared: Vec<Declaration>,
-    /// The files named with `-c`, which limit versions and ask for nothing.
-    pub(crate) constraints: BTreeSet<String>,
-    /// The files named with `-r`.
-    pub(crate) included: BTreeSet<String>,
-    /// The files whose requirements are in `declared`.
+    pub(crate) generated: Vec<Generated>,
+    /// The files whose requirements are in `declared` or `generated`.
     pub(crate) files_read: Vec<String>,
+    /// Those that were read only because a generated file comes from them.
+    pub(crate) inputs: BTreeSet<String>,
+    /// The files that it refers to, which make no project further down.
+    pub(crate) claimed: BTreeSet<String>,
 }
 
-enum Line<'a> {
-    Include(&'a str),
-    Constraint(&'a str),
-    Requirement(&'a str),
-    Setting,
+struct Reader<'a, R> {
+    repo: &'a R,
+    report: &'a mut Report,
+    folder: &'a str,
+    found: Requirements,
+    seen: BTreeSet<String>,
+    /// The files named with `-c`, which limit versions and ask for nothing.
+    constraints: BTreeSet<String>,
+    /// The files named with `-r`.
+    included: BTreeSet<String>,
 }
 
 impl Requirements {
-    pub(crate) fn read(repo: &impl Repo, report: &mut Report, files: &[&String]) -> Self {
-        let mut found = Self::default();
-        let mut seen: BTreeSet<String> = files.iter().map(|&file| file.clone()).collect();
-        let mut pending: Vec<String> = seen.iter().cloned().collect();
-        while let Some(file) = pending.pop() {
-            let read = repo.read_text(&file, caps::FILE).and_then(|text| match text::merge_marker(&text) {
-                Some(line) => Err(Refusal::malformed(line, "").or_merge_conflict(&text)),
-                None => Ok(text),
-            });
-            found.files_read.extend(read.is_ok().then(|| file.clone()));
-            for (number, line) in logical_lines(&report.accept(SUBJECT, &file, read).unwrap_or_default()) {
-                let beside = |written: &str| {
-                    path::resolve(path::parent(&file), &written.replace('\\', "/")).filter(|_| !written.contains("://"))
-                };
-                match classify(&line) {
-                    Line::Include(written) => {
-                        match beside(written).filter(|included| !matches!(optional(repo.read(included, 0)), Ok(None))) {
-                            Some(included) => {
-                                pending.extend(Some(included.clone()).filter(|included| seen.insert(included.clone())));
-                                found.included.insert(included);
-                            }
-                            None => {
-                                let message =
-                                    format!("`{written}` is not in the repository, so what it requires is left out");
-                                report
-                                    .warn("requirements.include_unresolved", (&file, number), message)
-                                    .lower(Confidence::Medium);
-                            }
-                        }
-                    }
-                    Line::Constraint(written) => found.constraints.extend(beside(written)),
-                    Line::Requirement(written) => {
-                        let requirement = requirement(written, report, (&file, number));
-                        found.declared.extend(requirement.map(|requirement| Declaration {
-                            requirement,
-                            group: Group::Main,
-                            file: file.clone(),
-                        }));
-                    }
-                    Line::Setting => {}
-                }
-            }
-        }
-        let is_only_constraint = |file: &String| found.constraints.contains(file) && !found.included.contains(file);
-        found.declared.retain(|declared| !is_only_constraint(&declared.file));
-        found.files_read.retain(|file| !is_only_constraint(file));
+    /// Reads a folder's `lists`, and the files that its manifests have `named`.
+    pub(crate) fn read(repo: &impl Repo, report: &mut Report, folder: &str, lists: &Lists, named: &[String]) -> Self {
+        let mut reader = Reader {
+            repo,
+            report,
+            folder,
+            found: Self::default(),
+            seen: BTreeSet::new(),
+            constraints: BTreeSet::new(),
+            included: named.iter().cloned().collect(),
+        };
+        // Each round settles which of its files are only constraints. So `-c requirements.txt` in a
+        // development list doesn't hide what the project needs.
+        reader.follow(lists.usual.iter().chain(named));
+        let claimed = &reader.constraints | &reader.included;
+
+        let likely = lists.likely.iter().filter(|file| !is_prose(repo, file));
+        reader.follow(likely.chain(lists.possible.iter().filter(|file| is_generated(repo, file))));
+
+        let inputs: Vec<String> = reader.found.generated.iter().filter_map(|one| one.input.clone()).collect();
+        let read_before = reader.found.files_read.len();
+        reader.follow(&inputs);
+
+        let Reader { mut found, constraints, included, .. } = reader;
+        found.inputs = found.files_read[read_before..].iter().cloned().collect();
+        found.claimed = claimed;
+        found.claimed.extend(constraints.into_iter().chain(included).filter(|file| !has_usual_name(file)));
+        found.generated.sort_by(|a, b| a.file.cmp(&b.file));
         found
     }
 }
 
-/// Lines joined where they end in `\`, without comments, each with the number of its first.
-fn logical_lines(text: &str) -> Vec<(u32, String)> {
-    let (mut lines, mut continued) = (Vec::<(u32, String)>::new(), false);
-    for (line, number) in text.lines().zip(1..) {
-        // A `#` inside an address starts no comment.
-        let comment =
-            line.match_indices('#').find(|(at, _)| line[..*at].chars().next_back().is_none_or(char::is_whitespace));
-        let content = line[..comment.map_or(line.len(), |(at, _)| at)].trim_end();
-        let part = content.strip_suffix('\\').unwrap_or(content);
-        match lines.last_mut().filter(|_| continued) {
-            Some((_, joined)) => joined.push_str(part),
-            None => lines.push((number, part.to_owned())),
+impl<R: Repo> Reader<'_, R> {
+    fn follow<'f>(&mut self, files: impl IntoIterator<Item = &'f String>) {
+        let mut pending: Vec<String> = files.into_iter().cloned().collect();
+        let mut plain = Vec::new();
+        while let Some(file) = pending.pop() {
+            if !self.seen.insert(file.clone()) {
+                continue;
+            }
+            let Some(text) = self.report.accept(SUBJECT, &file, read_text(self.repo, &file)) else { continue };
+            let mut generated = generated::has_header(&text).then(|| Generated::new(&file));
+            let declared = self.read_lines(&file, &text, generated.as_mut(), &mut pending);
+            match generated {
+                Some(generated) => {
+                    self.add_generated(generated);
+                    self.found.declared.extend(declared);
+                    self.found.files_read.push(file);
+                }
+                None => plain.push((file, declared)),
+            }
         }
-        continued = content.ends_with('\\');
-    }
-    lines
-}
-
-fn classify(line: &str) -> Line<'_> {
-    let line = line.trim();
-    let value = |short: &str, long: &str| {
-        let rest = line
-            .strip_prefix(long)
-            .filter(|rest| rest.starts_with([' ', '\t', '=']))
-            .or_else(|| line.strip_prefix(short))?;
-        Some(rest.trim_start_matches([' ', '\t', '=']).trim_matches(['"', '\'']))
-    };
-    if let Some(file) = value("-r", "--requirement") {
-        Line::Include(file)
-    } else if let Some(file) = value("-c", "--constraint") {
-        Line::Constraint(file)
-    } else if let Some(editable) = value("-e", "--editable") {
-        Line::Requirement(editable)
-    } else if line.is_empty() || line.starts_with('-') {
-        Line::Setting
-    } else {
-        // Options such as `--hash` follow the requirement.
-        let options = line.match_indices("--").find(|(at, _)| line[..*at].ends_with(char::is_whitespace));
-        Line::Requirement(line[..options.map_or(line.len(), |(at, _)| at)].trim_end())
-    }
-}
-
-/// pip also takes a bare path or address, which has a name only if it ends in `#egg=name`.
-fn requirement(written: &str, report: &mut Report, place: (&str, u32)) -> Option<Requirement> {
-    let start = written.split(['@', ';', ' ', '[', '<', '>', '=']).next().unwrap_or(written);
-    let is_archive = [".whl", ".zip", ".tar.gz"].iter().any(|extension| start.ends_with(extension));
-    if !(start.contains(['/', '\\', ':']) || start.starts_with(['.', '$']) || is_archive) {
-        return Requirement::read(written, report, SUBJECT, place);
-    }
-    let egg = written.split_once("#egg=").or_else(|| written.split_once("&egg="));
-    match egg.and_then(|(address, rest)| Some((address, Requirement::parse(rest.split('&').next()?).ok()?))) {
-        Some((address, named)) => Some(Requirement { specifier: Some(address.to_owned()), ..named }),
-        // A folder is part of the repository, not a dependency of it.
-        None if !is_archive && (start.starts_with("file:") || !start.contains([':', '$'])) => None,
-        None => {
-            let message = format!("`{written:.80}` has no package name, and is left out; write it as `name @ address`");
-            report.warn("requirements.unnamed", place, message).lower(Confidence::Medium);
-            None
+        for (file, declared) in plain {
+            if self.included.contains(&file) || !self.constraints.contains(&file) {
+                self.found.declared.extend(declared);
+                self.found.files_read.push(file);
+            } else {
+                // A later round may include it.
+                self.seen.remove(&file);
+            }
         }
     }
+
+    fn read_lines(
+        &mut self,
+        file: &str,
+        text: &str,
+        mut generated: Option<&mut Generated>,
+        pending: &mut Vec<String>,
+    ) -> Vec<Declaration> {
+        let mut declared = Vec::new();
+        for LogicalLine { number, content, comment } in logical_lines(text) {
+            match (Line::of(&content), generated.as_deref_mut()) {
+                (Line::Include(written), _) => {
+                    let included = locate(self.repo, self.report, written, (file, number));
+                    self.included.extend(included.clone());
+                    pending.extend(included);
+                }
+                (Line::Constraint(written), _) => self.constraints.extend(beside(file, written)),
+                (Line::Index(index), Some(generated)) => generated.index = Some(index.to_owned()),
+                (Line::ExtraIndex, Some(generated)) => generated.has_extra_index = true,
+                (Line::Requirement(written), generated) => {
+                    let mut requirement = written.read(self.report, SUBJECT, (file, number));
+                    if let Some(generated) = generated {
+                        generated.add_line(take_pin(&mut requirement, &written, number));
+                    }
+                    let declare = |requirement| Declaration { requirement, group: Group::Main, file: file.to_owned() };
+                    declared.extend(requirement.map(declare));
+                }
+                _ => {}
+            }
+            if let Some((generated, comment)) = generated.as_deref_mut().zip(comment) {
+                generated.add_comment(comment);
+            }
+        }
+        declared
+    }
+
+    /// Finds the files that `generated` comes from.
+    fn add_generated(&mut self, mut generated: Generated) {
+        let named = sorted(generated.via().filter_map(|via| match via {
+            Via::Input(file) if file.ends_with(".in") => Some((true, file.clone())),
+            Via::Constraint(file) => Some((false, file.clone())),
+            _ => None,
+        }));
+        for (is_input, written) in named {
+            // The path starts where the tool was run, which the file doesn't say.
+            let bases = [path::parent(&generated.file), self.folder, "."];
+            let mut files = bases.into_iter().filter_map(|base| path::resolve(base, &written));
+            let file = files.find(|file| exists(self.repo, file));
+            if is_input {
+                generated.named_inputs.extend(file);
+            } else {
+                self.constraints.extend(file);
+            }
+        }
+        let input = generated.file.strip_suffix(".txt").map(|stem| format!("{stem}.in"));
+        generated.input = input.filter(|input| exists(self.repo, input));
+        self.found.generated.push(generated);
+    }
+}
+
+/// A range, which someone added by hand, stays a requirement.
+fn take_pin(requirement: &mut Option<Requirement>, written: &Written<'_>, line: u32) -> Option<Pin> {
+    let folder = || Requirement { specifier: Some(written.text.to_owned()), ..Requirement::default() };
+    let pinned = requirement.take_if(|one| one.pin().is_some() || one.address().is_some());
+    let requirement = pinned.or_else(|| written.is_folder().then(folder))?;
+    Some(Pin { requirement, line, hashes: written.hashes(), via: Vec::new() })
+}
+
+/// The requirements file that a line of another file names. One that is missing is reported.
+pub(crate) fn locate(repo: &impl Repo, report: &mut Report, written: &str, place: (&str, u32)) -> Option<String> {
+    let file = beside(place.0, written).filter(|file| exists(repo, file));
+    if file.is_none() {
+        let message = format!("`{written}` is not in the repository, so what it requires is left out");
+        report.warn("requirements.include_unresolved", place, message).lower(Confidence::Medium);
+    }
+    file
+}
+
+fn beside(file: &str, written: &str) -> Option<String> {
+    path::resolve(path::parent(file), &written.replace('\\', "/")).filter(|_| !written.contains("://"))
+}
+
+fn exists(repo: &impl Repo, file: &str) -> bool {
+    !matches!(optional(repo.read(file, 0)), Ok(None))
+}
+
+fn read_text(repo: &impl Repo, file: &str) -> Result<String, Refusal> {
+    let text = repo.read_text(file, caps::FILE)?;
+    match text::merge_marker(&text) {
+        Some(line) => Err(Refusal::malformed(line, "").or_merge_conflict(&text)),
+        None => Ok(text),
+    }
+}
+
+fn is_generated(repo: &impl Repo, file: &str) -> bool {
+    repo.read_text(file, caps::FILE).is_ok_and(|text| generated::has_header(&text))
+}
+
+/// A `product-requirements.txt` is for people. It is left unread, without an error for each of its lines.
+fn is_prose(repo: &impl Repo, file: &str) -> bool {
+    let Ok(text) = read_text(repo, file) else { return false };
+    let lines = logical_lines(&text);
+    let sample: Vec<_> = lines.iter().filter(|line| !line.content.is_empty()).take(SAMPLE).collect();
+    let is_malformed = |line: &str| matches!(Line::of(line), Line::Requirement(written) if written.is_malformed());
+    sample.iter().filter(|line| is_malformed(&line.content)).count() * 2 > sample.len()
 }

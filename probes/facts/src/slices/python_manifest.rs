@@ -13,8 +13,8 @@ impl Slice for PythonManifests {
 /// What each Python project depends on.
 #[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
 pub struct PythonManifests {
-    /// Each folder with a `pyproject.toml` that declares a project, or with a `requirements*.txt`,
-    /// the shallowest first. A member of a uv workspace is part of its project.
+    /// Each folder with a `pyproject.toml` or `setup.cfg` that declares a project, a `Pipfile`, a lockfile or
+    /// requirements files, the shallowest first. A member of a uv workspace is part of its project.
     pub projects: Vec<PythonProject>,
 }
 
@@ -23,15 +23,18 @@ pub struct PythonManifests {
 pub struct PythonProject {
     /// Its folder.
     pub path: String,
-    /// By lockfile, else by the `[tool.*]` tables of `pyproject.toml`, else `pip`.
+    /// By lockfile, else by the `[tool.*]` tables of `pyproject.toml`, else `pipenv` with a `Pipfile`, else `pip`.
     pub manager: Manager,
-    /// `requires-python`, or Poetry's `python`.
+    /// `requires-python`, Poetry's `python`, or `python_requires` in `setup.cfg`.
     pub requires_python: Option<String>,
-    /// `uv.lock` or `poetry.lock`.
+    /// The first that it has of `uv.lock`, `poetry.lock`, `pdm.lock`, `Pipfile.lock`, `pylock.toml` and `pylock.*.toml`.
     pub lockfile: Option<LockfileSummary>,
-    /// What it and its members declare. Constraints and build requirements are left out.
+    /// Its further lockfiles, and the requirements files that a tool generated. Left out if there are none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_lockfiles: Vec<LockfileSummary>,
+    /// What it and its members declare. Constraints and build requirements are left out. A generated requirements file stands for its `.in` file.
     pub dependencies: Vec<Dependency>,
-    /// The names that `tool.uv.sources`, or Poetry's `source`, takes from elsewhere than the default index. Left out if there are none.
+    /// The names that `tool.uv.sources`, Poetry's `source` or a `Pipfile`'s `index` takes from elsewhere than the default index. Left out if there are none.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub other_sources: Vec<String>,
 }
@@ -44,16 +47,18 @@ pub enum Manager {
     Uv,
     Poetry,
     Pip,
+    Pdm,
+    Pipenv,
 }
 
 /// A lockfile.
 #[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
 pub struct LockfileSummary {
-    /// The file's name.
+    /// The file, from the project's folder.
     pub name: String,
     /// The version of its format.
     pub version: Option<String>,
-    /// The number of packages in the graph; null if the file could not be read.
+    /// The number of packages that it gives the graph; null if the file could not be read.
     pub package_count: Option<usize>,
 }
 
@@ -64,7 +69,7 @@ pub struct Dependency {
     pub name: String,
     /// Its versions, without spaces, extras, markers, hashes or brackets, or its address; null if any will do.
     pub specifier: Option<String>,
-    /// `main`, or the name of its extra or dependency group. A requirements file has only `main`.
+    /// `main`, or the name of its extra, dependency group or `Pipfile` category. A requirements file has only `main`.
     pub group: String,
     /// The file that declares it.
     pub file: String,
@@ -77,6 +82,8 @@ impl Manager {
             Self::Uv => "uv",
             Self::Poetry => "poetry",
             Self::Pip => "pip",
+            Self::Pdm => "pdm",
+            Self::Pipenv => "pipenv",
         }
     }
 }

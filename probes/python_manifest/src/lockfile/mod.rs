@@ -1,203 +1,131 @@
-//! Reads `uv.lock` or `poetry.lock` into the package graph.
-//!
-//! An extra of a package is an entry of its own, so that what only a development tool's extra
-//! needs stays `dev`. The entries of one package are merged afterwards.
+//! Reads a project's lockfiles, and says which declarations each was made from.
 
+mod compiled;
+pub(crate) mod lock;
+mod pdm;
+mod pipenv;
 mod poetry;
+mod pylock;
 mod uv;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeSet;
 
-use codegenie_facts::graph::{DependencyType, Importer, Project as ProjectGraph};
-use codegenie_facts::slices::python_manifest::{LockfileSummary, Manager};
-use codegenie_probe_common::entries::{Declared, Entries, EntryId, Target};
 use codegenie_probe_common::sorted;
-use codegenie_sdk::{Confidence, Node, Refusal, Repo, Report, caps, path, toml};
+use codegenie_sdk::{Confidence, Refusal, Repo, Report, caps, json, path, toml};
 
-use crate::projects::{Member, Project};
-use crate::requirement::{Declaration, Group};
+use crate::generated::{Generated, Via};
+use crate::member::Member;
+use crate::projects::{Format, Project};
+use crate::requirement::{Group, normalised};
+use compiled::Members;
+use lock::Lock;
 
-/// What a reader gives.
-struct Lock {
-    version: String,
-    is_known_version: bool,
-    listed: Vec<Listed>,
+pub(crate) struct Lockfile<'a> {
+    pub(crate) file: String,
+    /// None for a generated requirements file.
+    pub(crate) format: Option<Format>,
+    /// None if it is broken.
+    pub(crate) lock: Option<Lock>,
+    /// The members that it locks, its own first.
+    pub(crate) members: &'a [Member],
+    /// The files whose declarations it resolves.
+    pub(crate) sources: Vec<&'a String>,
+    /// Those of them that it is out of date with if it doesn't meet them.
+    pub(crate) binding_sources: Vec<&'a String>,
+    /// What it says that it leaves out.
+    pub(crate) omitted: BTreeSet<&'a str>,
 }
 
-/// One `[[package]]`.
-struct Listed {
-    name: String,
-    target: Target,
-    needs: Vec<Need>,
-    /// What each extra adds.
-    extras: Vec<(String, Vec<Need>)>,
+/// The main one first.
+pub(crate) fn read<'a>(repo: &impl Repo, report: &mut Report, project: &'a Project) -> Vec<Lockfile<'a>> {
+    let mut lockfiles: Vec<Lockfile<'a>> =
+        project.lockfiles.iter().map(|(format, name)| of_manager(repo, report, project, *format, name)).collect();
+    let members = Members {
+        by_folder: project.members.iter().map(|member| (member.folder.as_str(), member.name.as_deref())).collect(),
+        names: project.members.iter().filter_map(|member| member.name.as_deref()).collect(),
+    };
+    for member in &project.members {
+        lockfiles.extend(member.generated.iter().map(|generated| of_generated(report, generated, member, &members)));
+    }
+    lockfiles
 }
 
-/// A package's entry, and the entry for each of its extras.
-type WithExtras<'a> = (EntryId, BTreeMap<&'a str, EntryId>);
-
-#[derive(Clone, Default)]
-struct Need {
-    name: String,
-    /// Given only where the name has several.
-    version: Option<String>,
-    extras: Vec<String>,
-}
-
-pub(crate) fn read(
+fn of_manager<'a>(
     repo: &impl Repo,
     report: &mut Report,
-    project: &Project,
-) -> (Option<LockfileSummary>, ProjectGraph) {
-    let file = path::join(&project.folder, project.lockfile.unwrap_or_default());
-    let subject = if project.manager == Manager::Uv { "uv_lock" } else { "poetry_lock" };
-    let reader = if project.manager == Manager::Uv { uv::read } else { poetry::read };
-    let lock = project.lockfile.and_then(|_| {
-        report.accept(
-            subject,
-            &file,
-            repo.read_text(&file, caps::LOCKFILE).and_then(|text| reader(&toml::parse(&text)?, &project.folder)),
-        )
-    });
-    if let Some(Lock { version, is_known_version: false, .. }) = &lock {
+    project: &'a Project,
+    format: Format,
+    name: &str,
+) -> Lockfile<'a> {
+    let file = path::join(&project.folder, name);
+    let own = &project.members[0];
+    let read = repo.read_text(&file, caps::LOCKFILE).and_then(|text| parse(format, &text, own));
+    let lock = report.accept(format.subject(), &file, read);
+    if let Some(Lock { version: Some(version), is_known_version: false, .. }) = &lock {
         let message = format!("its format version {version} is unknown, and was read like the nearest known one");
-        report.warn(&format!("{subject}.unknown_version"), &file, message).lower(Confidence::Low);
+        report.warn(&format!("{}.unknown_version", format.subject()), &file, message).lower(Confidence::Low);
     }
-
-    let index = Index::new(lock.as_ref().map_or(&[], |lock| &lock.listed));
-    if let Some(name) = index.dangling.as_ref().filter(|_| project.manager == Manager::Uv) {
-        let message = format!("an entry needs `{name}`, which the file lacks; it may be cut off or badly merged");
-        report.warn("uv_lock.incomplete", &file, message).lower(Confidence::Low);
-    }
-    let importers: Vec<_> = project.members.iter().map(|member| index.importer(member, &project.folder)).collect();
-    for member in project.members.iter().filter(|_| lock.is_some()) {
-        let unmet = member
-            .declared
-            .iter()
-            .filter(|declared| is_locked_with_project(declared) && index.entries(declared).is_empty());
-        let names = sorted(
-            unmet
-                .map(|declared| declared.requirement.name.as_str())
-                .filter(|&name| member.name.as_deref() != Some(name)),
-        );
-        if !names.is_empty() {
-            let message = format!(
-                "it lacks what {} declares: {}",
-                path::join(&member.folder, "pyproject.toml"),
-                names.join(", ")
-            );
-            report.warn("lockfile.out_of_date", &file, message).lower(Confidence::Low);
-        }
-    }
-    let mut graph = index.graph.publish(&project.folder, project.lockfile, importers);
-    if let Some(name) = project.lockfile.filter(|_| lock.is_some()) {
-        graph.account_for(name);
-    }
-    let package_count = lock.as_ref().map(|_| graph.packages.len());
-    (
-        project.lockfile.map(|name| LockfileSummary {
-            name: name.to_owned(),
-            version: lock.map(|lock| lock.version),
-            package_count,
-        }),
-        graph,
-    )
+    let locks_workspace = matches!(format, Format::Uv | Format::Poetry | Format::Pylock);
+    let members = if locks_workspace { &project.members[..] } else { &project.members[..1] };
+    let sources: Vec<&String> = match format {
+        Format::Pipenv => own.pipfile.iter().collect(),
+        _ => members.iter().flat_map(|member| &member.package_files).collect(),
+    };
+    let binding_sources = match format {
+        Format::NamedPylock => Vec::new(),
+        Format::Pylock => own.package_files.iter().collect(),
+        _ => sources.clone(),
+    };
+    Lockfile { file, format: Some(format), lock, members, sources, binding_sources, omitted: BTreeSet::new() }
 }
 
-fn packages<'n, 'a>(root: &'n Node<'a>) -> Result<&'n [Node<'a>], Refusal> {
-    let list = &root["package"];
-    if list.is_list() || list.is_null() {
-        Ok(list.items())
-    } else {
-        Err(Refusal::malformed(list.line(), "`package` is not a list"))
+fn parse(format: Format, text: &str, own: &Member) -> Result<Lock, Refusal> {
+    let folder = &own.folder;
+    match format {
+        Format::Uv => uv::read(&toml::parse(text)?, folder),
+        Format::Poetry => poetry::read(&toml::parse(text)?, folder),
+        Format::Pdm => pdm::read(&toml::parse(text)?, folder, extras(own).as_ref())?.capped(),
+        Format::Pipenv => pipenv::read(&json::parse(text)?, folder)?.capped(),
+        Format::Pylock | Format::NamedPylock => pylock::read(&toml::parse(text)?, folder)?.capped(),
     }
 }
 
-fn required<'n>(table: &'n Node<'_>, key: &str) -> Result<&'n str, Refusal> {
-    table[key].text().ok_or_else(|| Refusal::malformed(table.line(), format!("`{key}` is missing here")))
+/// None if no manifest could be read.
+fn extras(member: &Member) -> Option<BTreeSet<String>> {
+    let extras = member.declared.iter().filter(|one| matches!(one.group, Group::Extra(_)));
+    (!member.package_files.is_empty()).then(|| extras.map(|one| normalised(one.group.name())).collect())
 }
 
-/// A requirements file beside a lockfile is an export of it, or has nothing to do with it.
-fn is_locked_with_project(declared: &Declaration) -> bool {
-    declared.file.ends_with("pyproject.toml")
-}
-
-/// The graph, and the way into it by name.
-#[derive(Default)]
-struct Index<'a> {
-    graph: Entries,
-    /// Each locked version of a name: its own entry, and those of its extras.
-    by_name: HashMap<&'a str, Vec<WithExtras<'a>>>,
-    dangling: Option<String>,
-}
-
-impl<'a> Index<'a> {
-    fn new(listed: &'a [Listed]) -> Self {
-        let (mut index, mut edges) = (Self::default(), Vec::new());
-        for Listed { name, target, needs, extras } in listed {
-            let mut add = |target: Target, needs| {
-                edges.push(needs);
-                index.graph.add(target)
-            };
-            let own = add(target.clone(), needs);
-            let extras =
-                extras.iter().map(|(extra, needs)| (extra.as_str(), add(target.without_origins(), needs))).collect();
-            index.by_name.entry(name).or_default().push((own, extras));
-        }
-        for (id, needs) in edges.into_iter().enumerate() {
-            for need in needs {
-                let found = index.resolve(need);
-                index.dangling = index.dangling.or_else(|| found.is_empty().then(|| need.name.clone()));
-                index.graph.entries[id].edges.extend(found);
-            }
-        }
-        index
+fn of_generated<'a>(
+    report: &mut Report,
+    generated: &'a Generated,
+    member: &'a Member,
+    members: &Members<'_>,
+) -> Lockfile<'a> {
+    let lock = report.accept("requirements", &generated.file, compiled::read(generated, &member.folder, members));
+    let mut sources: Vec<&String> = generated.input.iter().chain(&generated.named_inputs).collect();
+    let mut binding_sources: Vec<&String> = generated.input.iter().collect();
+    let is_own = |name: &String| member.name.as_ref() == Some(name);
+    if generated.via().any(|via| matches!(via, Via::Package(name) | Via::Project { name, .. } if is_own(name))) {
+        sources.extend(&member.package_files);
     }
-
-    /// A lockfile may hold a version for each Python or platform, and then a name means all of them.
-    fn resolve(&self, need: &Need) -> Vec<EntryId> {
-        let has_version = |id: EntryId| {
-            need.version
-                .as_ref()
-                .zip(self.graph.package(id))
-                .is_none_or(|(version, package)| package.version == *version)
-        };
-        let versions = self.by_name.get(need.name.as_str()).into_iter().flatten().filter(|(own, _)| has_version(*own));
-        versions
-            .flat_map(|(own, extras)| need.extras.iter().filter_map(|extra| extras.get(extra.as_str())).chain([own]))
-            .copied()
-            .collect()
+    // A manifest that is followed by `:group` gave only that group.
+    if generated
+        .via()
+        .any(|via| matches!(via, Via::Project { name, manifest } if is_own(name) && !manifest.contains(':')))
+    {
+        binding_sources.extend(&member.package_files);
     }
-
-    fn entries(&self, declared: &Declaration) -> Vec<EntryId> {
-        let need = Need {
-            name: declared.requirement.name.clone(),
-            version: None,
-            extras: declared.requirement.extras.clone(),
-        };
-        if is_locked_with_project(declared) { self.resolve(&need) } else { Vec::new() }
+    if generated.via().any(|via| matches!(via, Via::Override)) {
+        binding_sources.clear();
     }
-
-    fn importer(&self, member: &Member, project_folder: &str) -> (Importer, Vec<Declared>) {
-        let declared = member.declared.iter().map(|declared| {
-            let kind = match declared.group {
-                Group::Main => DependencyType::Runtime,
-                Group::Extra(_) => DependencyType::Optional,
-                Group::Development(_) => DependencyType::Dev,
-            };
-            Declared {
-                name: declared.requirement.name.clone(),
-                specifier: declared.requirement.specifier.clone(),
-                kind,
-                runtime: kind != DependencyType::Dev,
-                entries: self.entries(declared),
-                file: Some(path::relative(project_folder, &declared.file)),
-            }
-        });
-        let mut declared: Vec<Declared> = declared.collect();
-        declared.sort_by(|a, b| (&a.name, a.kind).cmp(&(&b.name, b.kind)));
-        let mut importer = Importer::new(&member.folder);
-        importer.name.clone_from(&member.name);
-        (importer, declared)
+    Lockfile {
+        file: generated.file.clone(),
+        format: None,
+        lock,
+        members: std::slice::from_ref(member),
+        sources: sorted(sources),
+        binding_sources,
+        omitted: generated.omitted.iter().map(String::as_str).filter(|name| !members.names.contains(name)).collect(),
     }
 }

@@ -4,7 +4,7 @@ use codegenie_facts::graph::{Origin, Source};
 use codegenie_probe_common::entries::{Locked, Target};
 use codegenie_sdk::{Node, Refusal};
 
-use super::{Listed, Lock, Need, packages, required};
+use super::lock::{Listed, Lock, Need, required, tables};
 use crate::requirement::{Requirement, normalised};
 
 pub(super) fn read(root: &Node<'_>, project: &str) -> Result<Lock, Refusal> {
@@ -13,21 +13,21 @@ pub(super) fn read(root: &Node<'_>, project: &str) -> Result<Lock, Refusal> {
         .get("metadata")
         .ok_or_else(|| Refusal::malformed(1, "it has no `[metadata]`, so it is cut off or no lockfile"))?;
     let version = metadata["lock-version"].text().unwrap_or("1.0").to_owned();
-    let listed = packages(root)?.iter().map(|entry| {
+    let listed = tables(root, "package")?.iter().map(|entry| {
         let name = normalised(required(entry, "name")?);
         let (optional, needs) = requirements(entry).partition::<Vec<_>, _>(|(_, optional)| *optional);
         let optional: Vec<Need> = optional.into_iter().map(|(need, _)| need).collect();
+        let target = target(entry, &name, &metadata["files"], project)?;
         Ok(Listed {
-            target: target(entry, &name, &metadata["files"], project)?,
-            name,
             needs: needs.into_iter().map(|(need, _)| need).collect(),
             extras: extras(entry, &optional),
+            ..Listed::new(name, target)
         })
     });
     Ok(Lock {
         is_known_version: version.starts_with("1.") || version.starts_with("2."),
-        version,
-        listed: listed.collect::<Result<_, _>>()?,
+        version: Some(version),
+        ..Lock::of_whole_project(listed.collect::<Result<_, _>>()?)
     })
 }
 
@@ -38,7 +38,7 @@ fn requirements(entry: &Node<'_>) -> impl Iterator<Item = (Need, bool)> {
         .flat_map(|(name, constraints)| constraints.one_or_many().iter().map(move |constraint| (name, constraint)));
     constraints.map(|(name, constraint)| {
         let extras = constraint["extras"].items().iter().filter_map(Node::as_str).map(normalised).collect();
-        (Need { name: normalised(name), version: None, extras }, constraint["optional"].as_bool() == Some(true))
+        (Need { name: normalised(name), extras, ..Need::default() }, constraint["optional"].as_bool() == Some(true))
     })
 }
 

@@ -4,24 +4,26 @@ use codegenie_facts::graph::{Origin, Source};
 use codegenie_probe_common::entries::{Locked, Target};
 use codegenie_sdk::{Node, Refusal};
 
-use super::{Listed, Lock, Need, packages, required};
+use super::lock::{Listed, Lock, Need, required, tables};
 use crate::requirement::normalised;
 
 pub(super) fn read(root: &Node<'_>, project: &str) -> Result<Lock, Refusal> {
     let version = required(root, "version")?.to_owned();
-    let listed = packages(root)?.iter().map(|entry| {
+    let listed = tables(root, "package")?.iter().map(|entry| {
         let name = normalised(required(entry, "name")?);
         let extras =
             entry["optional-dependencies"].entries().map(|(extra, list)| (normalised(extra), needs(list))).collect();
-        Ok(Listed { target: target(entry, &name, project)?, name, needs: needs(&entry["dependencies"]), extras })
+        let target = target(entry, &name, project)?;
+        Ok(Listed { needs: needs(&entry["dependencies"]), extras, ..Listed::new(name, target) })
     });
-    Ok(Lock { is_known_version: version == "1", version, listed: listed.collect::<Result<_, _>>()? })
+    let lock = Lock::of_whole_project(listed.collect::<Result<_, _>>()?);
+    Ok(Lock { is_known_version: version == "1", version: Some(version), ..lock })
 }
 
 fn needs(list: &Node<'_>) -> Vec<Need> {
     let need = |item: &Node<'_>| {
         let extras = item["extra"].one_or_many().iter().filter_map(Node::as_str).map(normalised).collect();
-        Some(Need { name: normalised(item["name"].as_str()?), version: item["version"].to_text(), extras })
+        Some(Need { name: normalised(item["name"].as_str()?), version: item["version"].to_text(), range: None, extras })
     };
     list.items().iter().filter_map(need).collect()
 }
