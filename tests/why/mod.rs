@@ -4,6 +4,7 @@ mod advisories;
 mod chains;
 mod images;
 mod inputs;
+mod outcomes;
 
 use serde_json::{Value, json};
 

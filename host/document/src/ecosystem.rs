@@ -16,6 +16,8 @@ pub struct Ecosystem {
     pub osv: Option<String>,
     /// The distributions that use it, if its packages are a system's.
     pub distributions: Vec<Distribution>,
+    /// Whether its packages serve the build or the deployment, as actions and base images do.
+    pub tooling: bool,
     /// How its versions are ordered.
     pub versions: Order,
     pub(crate) ranges: Option<Ranges>,
@@ -55,6 +57,10 @@ pub enum Order {
     Pep440,
     Gem,
     Maven,
+    Composer,
+    Nuget,
+    /// Git tags such as `v4.1.2`. A partial one, such as `v4`, floats over all that start with it.
+    Tag,
     Apk,
     Deb,
     Rpm,

@@ -31,7 +31,7 @@ pub(crate) struct Ways {
     pub(crate) direct: Option<bool>,
     /// The file that lists it.
     pub(crate) listed_in: String,
-    /// The shortest from each direct dependency, the best first.
+    /// The shortest from each direct dependency, those that ship first.
     pub(crate) chains: Vec<Vec<String>>,
     /// In the order of their chains.
     pub(crate) declarations: Vec<Declaration>,
@@ -104,7 +104,7 @@ impl App {
         let mut starts = Vec::new();
         while let Some((place, length)) = pending.pop_front() {
             starts.extend(
-                self.declarations[place].first().map(|best| (length, best.dev == Some(true), &self.ids[place], place)),
+                self.declarations[place].first().map(|best| (shipping_rank(best.dev), length, &self.ids[place], place)),
             );
             for &parent in &self.dependents[place] {
                 next.entry(parent).or_insert_with(|| {
@@ -119,9 +119,9 @@ impl App {
         let (listed_in, _line) = self.project.listing(package);
         let mut ways = Ways { dev: package.dev, direct: package.direct, listed_in, ..Ways::default() };
         let mut links = 0;
-        for (length, _, _, start) in starts {
+        for (_, length, _, start) in starts {
             links += length;
-            if links > MAX_LINKS && !ways.chains.is_empty() {
+            if links > MAX_LINKS && start != target && !ways.chains.is_empty() {
                 ways.left_out += 1;
                 continue;
             }
@@ -131,6 +131,11 @@ impl App {
         }
         Some(ways)
     }
+}
+
+/// What ships sorts before what may, and that before what doesn't.
+fn shipping_rank(dev: Option<bool>) -> (bool, bool) {
+    (dev == Some(true), dev.is_none())
 }
 
 fn declarations(project: &Project, places: &HashMap<String, usize>) -> Vec<Vec<Declaration>> {
@@ -150,7 +155,7 @@ fn declarations(project: &Project, places: &HashMap<String, usize>) -> Vec<Vec<D
     }
     for own in &mut declarations {
         own.sort_by_cached_key(|one| {
-            (one.dev == Some(true), path::depth(&one.manifest_path), one.manifest_path.clone())
+            (shipping_rank(one.dev), path::depth(&one.manifest_path), one.manifest_path.clone())
         });
         own.dedup();
     }

@@ -8,7 +8,7 @@ use crate::subject::Subject;
 /// syft's types for the packages of distributions that have no adapter.
 const OTHER_DISTROS: [&str; 3] = ["alpm", "portage", "nix"];
 
-/// At least one answer, with every `unknown` last.
+/// At least one answer, with what ships first and every `unknown` last.
 pub(crate) fn assemble(evidence: &Evidence<'_>, subject: &Subject) -> Vec<Provenance> {
     let (mut app, mut base, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
     for answer in adapters::ask(evidence, subject) {
@@ -18,6 +18,7 @@ pub(crate) fn assemble(evidence: &Evidence<'_>, subject: &Subject) -> Vec<Proven
             _ => base.push(answer),
         }
     }
+    app.sort_by_key(Provenance::is_for_development);
     base.dedup();
     unknown.dedup();
 

@@ -26,6 +26,7 @@ pub struct Evidence<'a> {
 pub(crate) struct Gap {
     /// None for a probe that could not say what it reads.
     pub(crate) ecosystem: Option<String>,
+    pub(crate) path: Option<String>,
     pub(crate) details: String,
 }
 
@@ -81,17 +82,18 @@ fn gaps(document: &Document) -> Vec<Gap> {
         one.severity == Level::Error && is_unknown
     };
     let rejected = document.diagnostics.iter().filter(never_ran);
-    let mut gaps: Vec<Gap> = rejected.map(|one| Gap { ecosystem: None, details: one.message.clone() }).collect();
+    let mut gaps: Vec<Gap> =
+        rejected.map(|one| Gap { ecosystem: None, path: one.path.clone(), details: one.message.clone() }).collect();
     for (probe, ecosystem) in document.graph_probes() {
-        let gap = |details| Gap { ecosystem: Some(ecosystem.to_owned()), details };
+        let gap = |path, details| Gap { ecosystem: Some(ecosystem.to_owned()), path, details };
         let errors =
             document.diagnostics.iter().filter(|one| one.probe.as_ref() == Some(probe) && one.severity == Level::Error);
         gaps.extend(errors.map(|one| match &one.path {
-            Some(file) => gap(format!("`{file}` can't be read: {}", one.message)),
-            None => gap(one.message.clone()),
+            Some(file) => gap(Some(file.clone()), format!("`{file}` can't be read: {}", one.message)),
+            None => gap(None, one.message.clone()),
         }));
         if document.status(probe.as_str()) == Some(Status::Skipped) {
-            gaps.push(gap(format!("the probe `{probe}` was not run")));
+            gaps.push(gap(None, format!("the probe `{probe}` was not run")));
         }
     }
     gaps

@@ -7,11 +7,13 @@ mod adapters;
 mod app;
 mod asked;
 mod assembly;
+mod blind_spots;
 mod dockerfile;
 mod evidence;
 mod image;
 mod input;
 mod osv;
+mod outcome;
 mod provenance;
 mod question;
 mod sbom;
@@ -22,6 +24,7 @@ mod tests;
 pub use asked::looks_like_advisory;
 pub use evidence::Evidence;
 pub use osv::Advisories;
+pub use outcome::{Cause, Doubt, Outcome};
 pub use provenance::{
     Answer, Answers, AppDirect, AppTransitive, AppVendored, BaseImage, Confidence, Declaration, DistroPackage,
     Provenance, Reason, RuntimeBundled,

@@ -3,13 +3,19 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::outcome::{Doubt, Outcome};
+
 /// What `codegenie why --format json` prints.
 #[derive(Debug, JsonSchema, Serialize)]
 pub struct Answers {
     /// The version of this format.
     pub schema_version: &'static str,
+    /// Whether the package, or with advisories an affected one, is there.
+    pub outcome: Outcome,
     /// Sorted by ecosystem, package and advisory. A package has several if it has more origins than `both` can hold.
     pub results: Vec<Answer>,
+    /// All that could hide what is asked about, sorted by cause. Beside `found`, there may be more.
+    pub doubts: Vec<Doubt>,
     /// What could not be read or judged, and so may hide a result.
     pub warnings: Vec<String>,
     /// The manifests and lockfiles whose packages were not looked at.
@@ -95,7 +101,7 @@ pub struct AppTransitive {
     pub dev: Option<bool>,
     /// How far to rely on this.
     pub confidence: Confidence,
-    /// The shortest way: each `name@version` from a direct dependency to the package.
+    /// The shortest way that ships, else the shortest: each `name@version` from a direct dependency to the package.
     pub chain: Vec<String>,
     /// The shortest from each other direct dependency of the project or a member.
     pub other_chains: Vec<Vec<String>>,
@@ -216,6 +222,15 @@ pub enum Reason {
 }
 
 impl Provenance {
+    /// Whether it is known that only development needs the package here.
+    pub fn is_for_development(&self) -> bool {
+        matches!(
+            self,
+            Self::AppDirect(AppDirect { dev: Some(true), .. })
+                | Self::AppTransitive(AppTransitive { dev: Some(true), .. })
+        )
+    }
+
     pub(crate) fn unknown(reason: Reason, details: impl Into<String>) -> Self {
         Self::Unknown { reason, details: details.into() }
     }

@@ -5,88 +5,106 @@ use std::path::Path;
 
 use codegenie_base::words::{counted, listed};
 use codegenie_base::{Error, Result};
+use codegenie_document::Ecosystem;
 
 use crate::asked::{Asked, looks_like_advisory};
 use crate::assembly::assemble;
+use crate::blind_spots::{BlindSpots, unread_warning};
 use crate::evidence::Evidence;
 use crate::image::Image;
-use crate::osv::{Advisories, Match};
+use crate::osv::{Advisories, Match, Scope};
+use crate::outcome::{Cause, Doubt, Outcome};
 use crate::provenance::{Answer, Answers, Provenance, Reason};
 use crate::subject::Subject;
 
 const SCHEMA_VERSION: &str = "1.1.0";
 const MAX_NAMED: usize = 10;
+const SWAPPED: &str =
+    "the image has no layer that the base image lacks; are `--sbom` and `--base-sbom` the wrong way round?";
 
 /// Answers for a package or an advisory; with neither, for every advisory.
 pub fn why(evidence: &Evidence<'_>, asked: Option<&str>, advisories: Option<&Advisories>) -> Result<Answers> {
-    let mut warnings: Vec<String> = advisories.iter().flat_map(|all| all.skipped.iter().cloned()).collect();
-    warnings.extend(evidence.gaps.iter().map(|gap| gap.details.clone()));
-    let not_read: Vec<String> = evidence.snapshot.document.not_read.iter().map(|file| file.path.clone()).collect();
-    if !not_read.is_empty() {
-        warnings.push(format!("the packages of these files are not read: {}", listed(&not_read, MAX_NAMED)));
-    }
-    if !evidence.snapshot.lists_all_unread_files() {
-        warnings.push(
-            "the release that stored this output did not note the manifests that it left out; gather again".to_owned(),
-        );
-    }
+    let mut warnings = Vec::new();
     let id = advisories.zip(asked).filter(|(all, word)| all.knows(word) || looks_like_advisory(word));
     if let Some((all, id)) = id {
         warnings.extend(all.require(id).map_err(|count| not_among(id, count, &all.path))?);
     }
-    let package = asked.filter(|_| id.is_none()).map(|text| Asked::parse(text, &evidence.snapshot.ecosystems));
     let id = id.map(|(_, id)| id);
-    let subjects = package.as_ref().map_or_else(|| evidence.subjects.clone(), |package| package.subjects(evidence));
+    let package = asked.filter(|_| id.is_none()).map(|text| Asked::parse(text, &evidence.snapshot.ecosystems));
+    let package = package.transpose()?;
 
-    let mut results = Vec::new();
     let mut unjudged = BTreeSet::new();
+    let subjects = match &package {
+        Some(package) => package.subjects(evidence, &mut unjudged),
+        None => evidence.subjects.clone(),
+    };
+    let mut results = Vec::new();
+    let mut is_found = false;
     for subject in &subjects {
         let matches = advisories.map_or(Vec::new(), |all| all.affecting(evidence, subject, id, &mut unjudged));
-        if matches.is_empty() && package.is_none() {
-            continue;
-        }
-        let origins = assemble(evidence, subject);
-        let matches: Vec<Option<&Match>> =
-            if matches.is_empty() { vec![None] } else { matches.iter().map(Some).collect() };
-        for found in matches {
-            results
-                .extend(origins.iter().map(|origin| answer(subject.to_string(), Some(subject), found, origin.clone())));
+        // A version that an unlocked range merely allows is not among the evidence's.
+        is_found |= evidence.subjects.contains(subject) && (advisories.is_none() || !matches.is_empty());
+        if package.is_some() || !matches.is_empty() {
+            results.extend(answers(evidence, subject, &matches));
         }
     }
     if let Some(package) = package.as_ref().filter(|_| subjects.is_empty()) {
-        results.extend(
-            nowhere(evidence, package, &not_read).map(|unknown| answer(package.to_string(), None, None, unknown)),
-        );
+        results.extend(nowhere(evidence, package).map(|unknown| answer(package.to_string(), None, None, unknown)));
     }
-    warnings.extend(unjudged);
-    warnings.extend(advisories.filter(|_| package.is_none()).map_or(Vec::new(), |all| blind_spots(evidence, all)));
-    if evidence.image.as_ref().is_some_and(Image::is_within_base) {
-        warnings.push(
-            "the image has no layer that the base image lacks; are `--sbom` and `--base-sbom` the wrong way round?"
-                .to_owned(),
-        );
-    }
-    Ok(Answers { schema_version: SCHEMA_VERSION, results, warnings, not_read })
+
+    let is_named = |name: &str| package.as_ref().is_some_and(|package| package.could_name(name));
+    let scope = match (&package, id) {
+        (Some(_), _) => Scope::Naming(&is_named),
+        (None, Some(_)) => Scope::Called,
+        (None, None) => Scope::All,
+    };
+    unjudged.extend(advisories.into_iter().flat_map(|all| all.unused(&scope)));
+    unjudged.extend(missing_sbom(evidence, package.as_ref(), advisories));
+    let is_asked = |ecosystem: &Ecosystem| match &package {
+        Some(package) => package.could_be_of(ecosystem),
+        None => advisories.is_some_and(|all| all.concern(ecosystem)),
+    };
+    let BlindSpots { mut doubts, warnings: of_blind_spots } = BlindSpots::of(evidence, &is_asked);
+    warnings.extend(of_blind_spots);
+    warnings.extend(unjudged.iter().map(|doubt| doubt.details.clone()));
+    warnings.extend(evidence.image.as_ref().is_some_and(Image::is_within_base).then(|| SWAPPED.to_owned()));
+    doubts.extend(unjudged);
+    doubts.sort();
+
+    let not_read = evidence.snapshot.document.not_read.iter().map(|file| file.path.clone()).collect();
+    let outcome = Outcome::of(is_found, &doubts);
+    Ok(Answers { schema_version: SCHEMA_VERSION, outcome, results, doubts, warnings, not_read })
 }
 
-/// Where an affected package could be without being found.
-fn blind_spots(evidence: &Evidence<'_>, advisories: &Advisories) -> Vec<String> {
-    let projects = evidence.apps.iter().map(|app| &app.project);
-    let unlocked =
-        projects.filter(|project| !project.is_locked && project.declared().any(|(_, one)| one.local.is_none()));
-    let unlocked: Vec<String> = unlocked.map(|project| format!("`{}`", project.path)).collect();
-    let mut spots = Vec::new();
-    if !unlocked.is_empty() {
-        spots.push(format!("with no lockfile, only declared packages are known in {}", listed(&unlocked, MAX_NAMED)));
+impl Answers {
+    /// The warnings for a report that lists the unread files by itself.
+    pub fn warnings_beside_unread_files(&self) -> Vec<String> {
+        let unread = unread_warning(&self.not_read);
+        self.warnings.iter().filter(|warning| Some(*warning) != unread.as_ref()).cloned().collect()
     }
-    if advisories.has_system_packages && evidence.image.is_none() {
-        spots.push("advisories about system packages can't be judged without `--sbom`".to_owned());
-    }
-    spots
+}
+
+fn missing_sbom(evidence: &Evidence<'_>, package: Option<&Asked>, advisories: Option<&Advisories>) -> Option<Doubt> {
+    let details = match package {
+        _ if evidence.image.is_some() => None,
+        Some(package) => package.is_system().then_some("system packages are not known without `--sbom`"),
+        None => advisories
+            .is_some_and(|all| all.has_system_packages)
+            .then_some("advisories about system packages can't be judged without `--sbom`"),
+    };
+    details.map(|details| Doubt::new(Cause::SbomMissing, details))
 }
 
 fn not_among(id: &str, count: usize, path: &Path) -> Error {
     Error::failed(format!("`{id}` is not among the {} in `{}`", counted(count as u64, "record"), path.display()))
+}
+
+/// Each origin, for each advisory if there are any.
+fn answers(evidence: &Evidence<'_>, subject: &Subject, matches: &[Match]) -> Vec<Answer> {
+    let origins = assemble(evidence, subject);
+    let matches: Vec<Option<&Match>> = if matches.is_empty() { vec![None] } else { matches.iter().map(Some).collect() };
+    let pairs = matches.into_iter().flat_map(|found| origins.iter().map(move |origin| (found, origin)));
+    pairs.map(|(found, origin)| answer(subject.to_string(), Some(subject), found, origin.clone())).collect()
 }
 
 fn answer(package: String, subject: Option<&Subject>, found: Option<&Match>, provenance: Provenance) -> Answer {
@@ -100,20 +118,23 @@ fn answer(package: String, subject: Option<&Subject>, found: Option<&Match>, pro
     }
 }
 
-fn nowhere(evidence: &Evidence<'_>, asked: &Asked, not_read: &[String]) -> impl Iterator<Item = Provenance> {
+fn nowhere(evidence: &Evidence<'_>, asked: &Asked) -> impl Iterator<Item = Provenance> {
     let (reason, mut details) = match evidence.image {
         None => (
             Reason::SbomMissing,
-            "no manifest or lockfile has it, and without `--sbom` the image is not known".to_owned(),
+            "no manifest or lockfile is known to have it, and without `--sbom` the image is not known".to_owned(),
         ),
-        Some(_) => (Reason::NoAdapterResolved, "no manifest or lockfile has it, and nor has the SBOM".to_owned()),
+        Some(_) => {
+            (Reason::NoAdapterResolved, "no manifest or lockfile is known to have it, and nor is the SBOM".to_owned())
+        }
     };
-    let others: Vec<String> = asked.any_version(evidence).into_iter().map(Subject::to_string).collect();
-    if !others.is_empty() {
-        details += &format!("; other versions: {}", listed(&others, MAX_NAMED));
-    }
-    if !not_read.is_empty() {
-        details += &format!("; files that are not read: {}", listed(not_read, MAX_NAMED));
+    for (label, subjects) in
+        [("other versions", asked.any_version(evidence)), ("similar names", asked.similar(evidence))]
+    {
+        let names: Vec<String> = subjects.into_iter().map(Subject::to_string).collect();
+        if !names.is_empty() {
+            details += &format!("; {label}: {}", listed(&names, MAX_NAMED));
+        }
     }
     let failures = evidence.gaps.iter().map(|gap| Provenance::unknown(Reason::AdapterError, &gap.details));
     failures.chain([Provenance::unknown(reason, details)])

@@ -2,9 +2,10 @@
 
 mod summary;
 mod tree;
+mod verdict;
 
 use codegenie_base::{Error, Result, json, words};
-use codegenie_vuln_provenance::{Advisories, Evidence, Sbom, looks_like_advisory, why};
+use codegenie_vuln_provenance::{Advisories, Evidence, Outcome, Sbom, looks_like_advisory, why};
 
 use crate::arguments::{Global, PlainFormat, Why};
 use crate::exit::Exit;
@@ -26,16 +27,25 @@ pub(crate) fn run(global: &Global, arguments: &Why) -> Result<Exit> {
         arguments.advisories.as_deref().map(|path| Advisories::read(path, &evidence, asked)).transpose()?;
     let answers = why(&evidence, asked, advisories.as_ref())?;
 
-    match arguments.format {
+    let warnings = match arguments.format {
         PlainFormat::Summary => {
             let summary = summary::render(&answers, advisories.is_some(), sbom.is_some());
-            terminal::print_styled(&(summary + &terminal::not_read(&snapshot.document.not_read)))
+            terminal::print_styled(&(summary + &terminal::not_read(&snapshot.document.not_read)))?;
+            answers.warnings_beside_unread_files()
         }
-        PlainFormat::Json => terminal::print(&json::pretty(&answers)?),
-    }?;
-    let (shown, more) = words::cut(&answers.warnings, MAX_WARNINGS);
+        PlainFormat::Json => {
+            terminal::print(&json::pretty(&answers)?)?;
+            answers.warnings.clone()
+        }
+    };
+    let (shown, more) = words::cut(&warnings, MAX_WARNINGS);
     for warning in shown.iter().chain(&more.map(|more| more + terminal::ALL_IN_JSON)) {
         terminal::warn(warning);
+    }
+    if arguments.fail_if_found && answers.outcome == Outcome::Found {
+        let what = if advisories.is_some() { "an affected package" } else { "the package" };
+        terminal::report_error(&Error::failed(format!("{what} was found")));
+        return Ok(Exit::GateFailed);
     }
     Ok(Exit::Done)
 }

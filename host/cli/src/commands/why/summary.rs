@@ -1,23 +1,18 @@
 //! For each package: its advisories, where it comes from, and the file to change.
 
-use codegenie_vuln_provenance::{Answer, Answers, Confidence, Provenance};
+use codegenie_vuln_provenance::{Answer, Answers, Confidence, Provenance, Reason};
 
-use super::tree;
-use crate::terminal::{BOLD, DIM, ERROR, GOOD, LABEL, WARNING, printable};
+use super::{tree, verdict};
+use crate::terminal::{BOLD, DIM, ERROR, LABEL, WARNING, printable};
 
 pub(super) fn render(answers: &Answers, has_advisories: bool, has_sbom: bool) -> String {
-    if answers.results.is_empty() {
-        let (style, gaps) =
-            if answers.warnings.is_empty() { (GOOD, "") } else { (WARNING, ", as far as could be judged") };
-        let place = match has_sbom {
-            _ if !answers.not_read.is_empty() => "that was read",
-            true => "in the repository or the image",
-            false => "in the repository",
-        };
-        return format!("{style}No package {place} is affected{gaps}.{style:#}\n");
-    }
-    let packages = answers.results.chunk_by(|a, b| (&a.ecosystem, &a.package) == (&b.ecosystem, &b.package));
-    packages.map(|results| package(results, has_advisories)).collect::<Vec<_>>().join("\n")
+    let by_package = answers.results.chunk_by(|a, b| (&a.ecosystem, &a.package) == (&b.ecosystem, &b.package));
+    let mut packages: Vec<&[Answer]> = by_package.collect();
+    packages.sort_by_key(|results| results[0].provenance.is_for_development());
+    let mut sections: Vec<String> = packages.iter().map(|results| package(results, has_advisories)).collect();
+    sections.push(verdict::render(answers, has_advisories, has_sbom));
+    sections.retain(|section| !section.is_empty());
+    sections.join("\n")
 }
 
 fn package(results: &[Answer], has_advisories: bool) -> String {
@@ -31,7 +26,12 @@ fn package(results: &[Answer], has_advisories: bool) -> String {
     } else if has_advisories && first.ecosystem.is_some() {
         text += "  No advisory is known to affect it.\n";
     }
-    text.extend(by_advisory[0].iter().map(|answer| origin(&answer.provenance)));
+    text.extend(by_advisory[0].iter().map(|answer| match &answer.provenance {
+        Provenance::Unknown { reason, details } if answer.ecosystem.is_none() && *reason != Reason::AdapterError => {
+            unknown("Not found", *reason, details)
+        }
+        provenance => origin(provenance),
+    }));
     text
 }
 
@@ -91,15 +91,14 @@ fn origin(provenance: &Provenance) -> String {
         Provenance::Both { app_record, base_record } => {
             format!("  {WARNING}It needs two fixes.{WARNING:#}\n{}{}", origin(app_record), origin(base_record))
         }
-        Provenance::Unknown { reason, details } => {
-            let reason = serde_json::json!(reason);
-            format!(
-                "  {WARNING}Unknown:{WARNING:#} {} {DIM}[{}]{DIM:#}\n",
-                printable(details),
-                reason.as_str().unwrap_or_default()
-            )
-        }
+        Provenance::Unknown { reason, details } => unknown("Unknown", *reason, details),
     }
+}
+
+fn unknown(label: &str, reason: Reason, details: &str) -> String {
+    let reason = serde_json::json!(reason);
+    let reason = reason.as_str().unwrap_or_default();
+    format!("  {WARNING}{label}:{WARNING:#} {} {DIM}[{reason}]{DIM:#}\n", printable(details))
 }
 
 fn rebase(dockerfile: &Option<String>, from: &Option<String>) -> String {

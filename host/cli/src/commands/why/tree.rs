@@ -1,4 +1,4 @@
-//! Draws chains as a tree below each manifest that starts one.
+//! Draws chains as a tree below each manifest that starts one, with those that ship first.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -18,6 +18,8 @@ pub(super) fn draw<'a>(declarations: &[Declaration], chains: impl Iterator<Item 
     for (declaration, chain) in shown.iter().filter_map(|one| Some((one, by_start.get(&one.package)?))) {
         manifests.entry(&declaration.manifest_path).or_default().push((declaration, chain));
     }
+    let mut manifests = Vec::from_iter(manifests);
+    manifests.sort_by_key(|(_, branches)| branches.iter().all(|(declaration, _)| declaration.dev == Some(true)));
     let mut text = String::new();
     for (manifest, branches) in manifests {
         text += &format!("    {}\n", printable(manifest));

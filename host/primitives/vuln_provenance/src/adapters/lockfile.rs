@@ -15,11 +15,17 @@ pub(super) fn attribute(evidence: &Evidence<'_>, subject: &Subject) -> Vec<Prove
 }
 
 fn locked(subject: &Subject, ways: Ways) -> Provenance {
-    let Ways { dev, direct, chains, declarations, left_out, listed_in } = ways;
+    let Ways { dev, direct, mut chains, declarations, left_out, listed_in } = ways;
     let package = subject.to_string();
     let mut notes: Vec<String> =
         (left_out > 0).then(|| format!("{left_out} longer chains are left out")).into_iter().collect();
-    let (manifest_path, confidence) = match declarations.first() {
+    let own = declarations.iter().find(|one| one.package == package);
+    if let Some(best) = declarations.first().filter(|best| best.dev == Some(false))
+        && own.is_some_and(|own| own.dev == Some(true))
+    {
+        notes.push(format!("it is declared for development, and ships through {}", best.package));
+    }
+    let (manifest_path, confidence) = match own.or(declarations.first()) {
         Some(best) => (best.manifest_path.clone(), Confidence::High),
         None => {
             let doubt = match direct {
@@ -30,21 +36,21 @@ fn locked(subject: &Subject, ways: Ways) -> Provenance {
             (listed_in, Confidence::Degraded)
         }
     };
-    let mut chains = chains.into_iter();
-    let best = chains.next();
-    let other_chains = chains.collect();
-    if best.as_ref().is_some_and(|chain| chain.len() == 1) {
+    if own.is_some() {
+        chains.retain(|chain| chain.len() > 1);
         return Provenance::AppDirect(AppDirect {
             manifest_path,
             package,
             dev,
             confidence,
-            other_chains,
+            other_chains: chains,
             declarations,
             notes,
         });
     }
-    let chain = best.unwrap_or_else(|| vec![package.clone()]);
+    let mut chains = chains.into_iter();
+    let chain = chains.next().unwrap_or_else(|| vec![package.clone()]);
+    let other_chains = chains.collect();
     Provenance::AppTransitive(AppTransitive {
         manifest_path,
         package,

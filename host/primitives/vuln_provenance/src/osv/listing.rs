@@ -6,6 +6,7 @@ use codegenie_document::{Ecosystem, Ecosystems};
 
 use super::record::Package;
 use crate::evidence::Evidence;
+use crate::outcome::{Cause, Doubt};
 use crate::sbom::Distro;
 use crate::subject::Subject;
 
@@ -23,11 +24,7 @@ pub(super) struct Listing<'a> {
 
 impl<'a> Listing<'a> {
     /// None, with a reason in `unjudged`, for a package that no record can be matched to.
-    pub(super) fn of(
-        evidence: &'a Evidence<'_>,
-        subject: &'a Subject,
-        unjudged: &mut BTreeSet<String>,
-    ) -> Option<Self> {
+    pub(super) fn of(evidence: &'a Evidence<'_>, subject: &'a Subject, unjudged: &mut BTreeSet<Doubt>) -> Option<Self> {
         let ecosystem = &*subject.ecosystem;
         if !ecosystem.is_system() {
             let osv = language_name(evidence, ecosystem, unjudged)?;
@@ -40,7 +37,10 @@ impl<'a> Listing<'a> {
             });
         }
         let Some((image, copy)) = evidence.copies(subject).next() else {
-            unjudged.insert(format!("`{}` packages outside an image are not matched to advisories", ecosystem.name));
+            unjudged.insert(not_matched(format!(
+                "`{}` packages outside an image are not matched to advisories",
+                ecosystem.name
+            )));
             return None;
         };
         let distro = &image.sbom.distro;
@@ -52,7 +52,7 @@ impl<'a> Listing<'a> {
             } else {
                 format!("`{}`", distro.id)
             };
-            unjudged.insert(format!("the system packages of {which} are not matched to advisories"));
+            unjudged.insert(not_matched(format!("the system packages of {which} are not matched to advisories")));
             return None;
         };
         let names = if distribution.by_source { vec![source] } else { vec![source, &subject.name] };
@@ -67,22 +67,29 @@ impl<'a> Listing<'a> {
     }
 }
 
+fn not_matched(details: String) -> Doubt {
+    Doubt::new(Cause::PackageNotMatched, details)
+}
+
 fn language_name<'a>(
     evidence: &Evidence<'_>,
     ecosystem: &'a Ecosystem,
-    unjudged: &mut BTreeSet<String>,
+    unjudged: &mut BTreeSet<Doubt>,
 ) -> Option<&'a str> {
     let name = &ecosystem.name;
     if let Some(osv) = &ecosystem.osv {
         return Some(osv);
     }
+    if ecosystem.tooling {
+        return Some(name);
+    }
     if !evidence.reads(ecosystem) {
-        unjudged.insert(format!("the SBOM's packages of the type `{name}` are not matched to advisories"));
+        unjudged.insert(not_matched(format!("the SBOM's packages of the type `{name}` are not matched to advisories")));
         return None;
     }
-    unjudged.insert(format!(
+    unjudged.insert(not_matched(format!(
         "`catalogs.ecosystems` has no OSV name for `{name}`, so only advisories under that very name are matched"
-    ));
+    )));
     Some(name)
 }
 

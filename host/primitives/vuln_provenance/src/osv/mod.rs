@@ -1,5 +1,6 @@
 //! Says which OSV records affect a package.
 
+mod coverage;
 mod files;
 mod listing;
 mod record;
@@ -8,10 +9,13 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use codegenie_base::Result;
-use codegenie_document::loosest_spelling;
+use codegenie_document::{Ecosystem, loosest_spelling};
 
 use crate::evidence::Evidence;
+use crate::outcome::{Cause, Doubt};
 use crate::subject::Subject;
+use coverage::Coverage;
+pub(crate) use coverage::Scope;
 use record::{Record, Verdict};
 
 /// The records that could concern one repository and image.
@@ -19,7 +23,8 @@ use record::{Record, Verdict};
 pub struct Advisories {
     pub(crate) path: PathBuf,
     /// Why each file that was passed over could not be used.
-    pub(crate) skipped: Vec<String>,
+    skipped: Vec<String>,
+    coverage: Coverage,
     /// Whether a record that is asked about names a distribution.
     pub(crate) has_system_packages: bool,
     /// How many records were read, kept or not.
@@ -46,8 +51,10 @@ impl Advisories {
         let mut newest: BTreeMap<String, Record> = BTreeMap::new();
         let mut count = 0;
         let mut has_system_packages = false;
+        let mut coverage = Coverage::default();
         let skipped = files::read(path, &mut |record| {
             count += 1;
+            coverage.note(&record, evidence, asked);
             has_system_packages |= asked.is_none_or(|id| record.is_called(id))
                 && record.affected.iter().any(|one| listing::is_distro(&one.package, &evidence.snapshot.ecosystems));
             // A withdrawal may no longer name the package, and must still replace an older copy.
@@ -61,6 +68,7 @@ impl Advisories {
         let mut advisories = Self {
             path: path.to_owned(),
             skipped,
+            coverage,
             has_system_packages,
             count,
             records: newest.into_values().collect(),
@@ -76,6 +84,17 @@ impl Advisories {
 
     pub(crate) fn knows(&self, id: &str) -> bool {
         self.records.iter().any(|record| record.is_called(id))
+    }
+
+    /// Whether a record that is asked about names a package of `ecosystem`.
+    pub(crate) fn concern(&self, ecosystem: &Ecosystem) -> bool {
+        self.coverage.has(ecosystem)
+    }
+
+    /// The files that were skipped, and the records in `scope` that no package can be matched to.
+    pub(crate) fn unused(&self, scope: &Scope<'_>) -> impl Iterator<Item = Doubt> {
+        let lines = self.skipped.iter().cloned().chain(self.coverage.warnings(scope));
+        lines.map(|details| Doubt::new(Cause::AdvisoryNotUsed, details))
     }
 
     /// A warning for each withdrawn record called `id`. If none has that name, how many were read.
@@ -94,7 +113,7 @@ impl Advisories {
         evidence: &Evidence<'_>,
         subject: &Subject,
         id: Option<&str>,
-        unjudged: &mut BTreeSet<String>,
+        unjudged: &mut BTreeSet<Doubt>,
     ) -> Vec<Match> {
         let Some(listing) = listing::Listing::of(evidence, subject, unjudged) else { return Vec::new() };
         let named = listing.names.iter().filter_map(|name| self.by_name.get(&loosest_spelling(name))).flatten();
@@ -104,7 +123,8 @@ impl Advisories {
             match entries.map(|affected| affected.judge(&subject.ecosystem, listing.version)).max()? {
                 Verdict::Clear => None,
                 Verdict::Unjudged(cause) => {
-                    unjudged.insert(format!("`{subject}` can't be judged against {}: {cause}", record.id));
+                    let details = format!("`{subject}` can't be judged against {}: {cause}", record.id);
+                    unjudged.insert(Doubt::new(Cause::VersionNotJudged, details));
                     None
                 }
                 Verdict::Affected { fixed_in } => Some(Match {

@@ -81,11 +81,36 @@ impl Record {
 impl Affected {
     pub(super) fn judge(&self, ecosystem: &Ecosystem, version: Option<&str>) -> Verdict {
         let Some(version) = version else { return Verdict::Unjudged("nothing locks its version".to_owned()) };
-        let is_listed = self.versions.iter().any(|listed| ecosystem.versions.same(listed, version));
-        let ranges = self.ranges.iter().filter(|range| range.kind != "GIT");
+        let ranges = self.ranges.iter().filter(|range| range.kind != "GIT" && !range.events.is_empty());
         let verdicts = ranges.map(|range| range.judge(ecosystem, version).unwrap_or_else(Verdict::Unjudged));
-        verdicts.chain(is_listed.then_some(Verdict::Affected { fixed_in: None })).max().unwrap_or(Verdict::Clear)
+        let best = verdicts.chain(self.judge_by_list(ecosystem, version)).max();
+        best.unwrap_or_else(|| Verdict::Unjudged("the record gives no versions".to_owned()))
     }
+
+    fn judge_by_list(&self, ecosystem: &Ecosystem, version: &str) -> Option<Verdict> {
+        let order = ecosystem.versions;
+        if self.versions.iter().any(|listed| order.same(listed, version)) {
+            return Some(Verdict::Affected { fixed_in: None });
+        }
+        if self.versions.is_empty() {
+            return None;
+        }
+        // Where there is no order, a list is all that a record can go by.
+        if order != Order::Numeric && order.parse(version).is_none() {
+            return Some(Verdict::Unjudged(no_version(ecosystem, version)));
+        }
+        let floats = order.ceiling(version).is_some();
+        let may_be_listed = floats && self.versions.iter().any(|listed| order.holds(version, listed) == Some(true));
+        Some(if may_be_listed { Verdict::Unjudged(partly_covered(version)) } else { Verdict::Clear })
+    }
+}
+
+fn no_version(ecosystem: &Ecosystem, text: &str) -> String {
+    format!("`{text:.100}` is no version of {}", ecosystem.name)
+}
+
+fn partly_covered(version: &str) -> String {
+    format!("`{version}` floats, and the record covers only part of what it can mean")
 }
 
 impl Range {
@@ -95,9 +120,7 @@ impl Range {
         } else {
             ecosystem.versions
         };
-        let parse = |text: &'a str| {
-            order.parse(text).ok_or_else(|| format!("`{text:.100}` is no version of {}", ecosystem.name))
-        };
+        let parse = |text: &'a str| order.parse(text).ok_or_else(|| no_version(ecosystem, text));
         // None sorts first, as an `introduced` of 0 must.
         let mut events = Vec::new();
         for event in &self.events {
@@ -117,6 +140,14 @@ impl Range {
         }
         let own = Some(parse(version)?);
         let limits = self.events.iter().filter_map(|event| event.limit.as_deref());
+        if let ceiling @ Some(_) = order.ceiling(version) {
+            let is_within = |at: &Option<_>| own < *at && *at < ceiling;
+            let splits =
+                events.iter().any(|(at, change, _)| is_within(at) || (*change == Change::LastAffected && *at == own));
+            if splits || limits.clone().any(|limit| is_within(&order.parse(limit))) {
+                return Err(partly_covered(version));
+            }
+        }
         let below: Vec<bool> =
             limits.map(|limit| Ok(limit.contains('*') || own < Some(parse(limit)?))).collect::<Result<_, String>>()?;
 
@@ -165,6 +196,34 @@ mod tests {
         );
         assert_eq!(affected(json!([{"introduced": "2"}, {"fixed": "2"}])), "");
         assert_eq!(affected(json!([{"introduced": "0"}, {"limit": "3"}])), "1> 2>");
+    }
+
+    #[test]
+    fn a_floating_tag_is_judged_only_by_a_record_that_covers_all_of_it_or_none() {
+        let actions: Ecosystem = serde_json::from_value(json!({"name": "github", "versions": "tag"})).unwrap();
+        let judge = |entry: Value, tags: &str| -> String {
+            let entry = Affected::deserialize(entry).unwrap();
+            let signs = tags.split(' ').map(|tag| match entry.judge(&actions, Some(tag)) {
+                Verdict::Affected { .. } => '!',
+                Verdict::Unjudged(_) => '?',
+                Verdict::Clear => '.',
+            });
+            signs.collect()
+        };
+        let range = |events| json!({"ranges": [{"type": "ECOSYSTEM", "events": events}]});
+        let tags = "v3 v4 v4.0 v4.1 v4.1.2 v4.1.3 v5 main 8f4b7f84864484a7bf31766abe9204da3cbe65b3";
+        assert_eq!(judge(range(json!([{"introduced": "4.0.0"}, {"fixed": "4.1.3"}])), tags), ".?!?!..??");
+        assert_eq!(judge(range(json!([{"introduced": "0"}, {"fixed": "5"}])), tags), "!!!!!!.??");
+        assert_eq!(judge(range(json!([{"introduced": "0"}, {"last_affected": "4.0.0"}])), tags), "!??....??");
+        assert_eq!(judge(json!({"versions": ["4.1.2"]}), tags), ".?.?!..??");
+    }
+
+    #[test]
+    fn an_entry_with_only_commits_clears_nothing() {
+        let ranges = json!([{"type": "GIT", "events": [{"introduced": "0"}, {"fixed": "8f4b7f8"}]}]);
+        let entry = Affected::deserialize(json!({"ranges": ranges})).unwrap();
+        let verdict = entry.judge(&ecosystems().named("pypi"), Some("1.0"));
+        assert_eq!(verdict, Verdict::Unjudged("the record gives no versions".to_owned()));
     }
 
     #[test]

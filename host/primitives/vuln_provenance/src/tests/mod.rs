@@ -1,5 +1,7 @@
 //! Graphs that no package manager would write. The tests of the binary have the real ones.
 
+mod outcomes;
+
 use std::sync::Arc;
 
 use codegenie_document::{Ecosystem, Ecosystems, Snapshot};
@@ -13,8 +15,23 @@ pub(crate) fn ecosystems() -> Ecosystems {
         entries: Vec<Ecosystem>,
     }
     Ecosystems::new(
-        serde_yaml::from_str::<Catalog>(include_str!("../../../../catalogs/ecosystems.yaml")).unwrap().entries,
+        serde_yaml::from_str::<Catalog>(include_str!("../../../../../catalogs/ecosystems.yaml")).unwrap().entries,
     )
+}
+
+/// One project, beside unread files that are each given with their ecosystem.
+fn snapshot(ecosystem: &str, project: Value, not_read: &[(&str, &str)]) -> Snapshot {
+    let status = json!({"status": "ok", "version": "1", "digest": format!("sha256:{:064}", 0), "ecosystem": ecosystem});
+    let not_read: Value = not_read
+        .iter()
+        .map(|(path, ecosystem)| json!({"path": path, "ecosystem": ecosystem, "kind": "manifest"}))
+        .collect();
+    let document = json!({
+        "schema_version": "1.1.0", "generated_at": "", "repo": {"root": "shop"},
+        "probes": {}, "probe_status": {"acme.graph": status}, "diagnostics": [], "not_read": not_read,
+    });
+    let raw = [("acme.graph".parse().unwrap(), Arc::new(json!({"projects": [project]}).to_string()))];
+    Snapshot::new(serde_json::from_value(document).unwrap(), raw.into(), ecosystems().into()).unwrap()
 }
 
 /// A project whose packages `p0@1`, `p1@1`… depend on those at these places.
@@ -28,13 +45,7 @@ fn ask(edges: Vec<Vec<usize>>, direct: impl Iterator<Item = usize>, target: usiz
         "path": ".", "lockfile": "yarn.lock", "packages": packages.collect::<Value>(),
         "importers": [{"path": ".", "dependencies": declared}],
     });
-    let status = json!({"status": "ok", "version": "1", "digest": format!("sha256:{:064}", 0), "ecosystem": "npm"});
-    let document = json!({
-        "schema_version": "1.1.0", "generated_at": "", "repo": {"root": "shop"},
-        "probes": {}, "probe_status": {"acme.graph": status}, "diagnostics": [],
-    });
-    let raw = [("acme.graph".parse().unwrap(), Arc::new(json!({"projects": [project]}).to_string()))];
-    let snapshot = Snapshot::new(serde_json::from_value(document).unwrap(), raw.into(), ecosystems().into()).unwrap();
+    let snapshot = snapshot("npm", project, &[]);
     let answers = why(&Evidence::new(&snapshot, None, None).unwrap(), Some(&id(&target)), None).unwrap();
     answers.results[0].provenance.clone()
 }
@@ -59,6 +70,26 @@ fn a_chain_of_50_000_packages_is_whole_and_the_others_are_capped() {
         (found.other_chains.len(), &found.notes[..]),
         (445, &["49554 longer chains are left out".to_owned()][..])
     );
+}
+
+#[test]
+fn a_chain_that_ships_comes_before_a_shorter_one_for_development() {
+    let package = |name, needs: &str| json!({"name": name, "version": "1", "dependencies": [format!("{needs}@1")]});
+    let declared = |name: &str, kind| json!({"name": name, "type": kind, "resolved": format!("{name}@1")});
+    let project = json!({
+        "path": ".", "lockfile": "yarn.lock",
+        "packages": [package("lint", "leaf"), package("web", "twig"), package("twig", "leaf"), package("leaf", "bud")],
+        "importers": [{"path": ".", "dependencies": [declared("lint", "dev"), declared("twig", "dev"), declared("web", "runtime")]}],
+    });
+    let snapshot = snapshot("npm", project, &[]);
+    let evidence = Evidence::new(&snapshot, None, None).unwrap();
+    let origin = |name| why(&evidence, Some(name), None).unwrap().results.remove(0).provenance;
+
+    let Provenance::AppTransitive(found) = origin("leaf") else { panic!() };
+    assert_eq!(found.chain, ["web@1", "twig@1", "leaf@1"]);
+    let Provenance::AppDirect(found) = origin("twig") else { panic!() };
+    assert_eq!(found.other_chains, [["web@1", "twig@1"]]);
+    assert_eq!(found.notes, ["it is declared for development, and ships through web@1"]);
 }
 
 #[test]

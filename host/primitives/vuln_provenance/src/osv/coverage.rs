@@ -1,0 +1,99 @@
+//! Which ecosystems the records are about, and which records no package can be matched to.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use codegenie_base::words::listed;
+use codegenie_document::Ecosystem;
+
+use super::record::Record;
+use crate::evidence::Evidence;
+
+const MAX_NAMED: usize = 5;
+
+/// The records that a question is about.
+pub(crate) enum Scope<'a> {
+    All,
+    /// Those that have the id that was asked.
+    Called,
+    /// Those that name a package which passes this test, or name none.
+    Naming(&'a dyn Fn(&str) -> bool),
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Coverage {
+    /// In lower case, those of the records that are asked about.
+    ecosystems: BTreeSet<String>,
+    /// Of each ecosystem met so far, since a database repeats a few of them very often.
+    is_known: HashMap<String, bool>,
+    unusable: Vec<Unusable>,
+}
+
+#[derive(Debug)]
+struct Unusable {
+    id: String,
+    is_called: bool,
+    /// An unknown ecosystem, and a name in it. None for a record that names no package.
+    package: Option<(String, String)>,
+}
+
+impl Coverage {
+    pub(super) fn note(&mut self, record: &Record, evidence: &Evidence<'_>, asked: Option<&str>) {
+        if record.withdrawn.is_some() {
+            return;
+        }
+        let is_called = asked.is_some_and(|id| record.is_called(id));
+        let unusable = |package| Unusable { id: record.id.clone(), is_called, package };
+        let mut packages = record.affected.iter().map(|one| &one.package).filter(|one| !one.name.is_empty()).peekable();
+        if packages.peek().is_none() {
+            self.unusable.push(unusable(None));
+        }
+        for package in packages {
+            let ecosystem = package.ecosystem.split(':').next().unwrap_or_default().trim();
+            if !*self.is_known.entry(ecosystem.to_owned()).or_insert_with(|| is_known(evidence, ecosystem)) {
+                self.unusable.push(unusable(Some((ecosystem.to_owned(), package.name.clone()))));
+            }
+            if is_called || asked.is_none() {
+                self.ecosystems.insert(ecosystem.to_ascii_lowercase());
+            }
+        }
+    }
+
+    pub(super) fn has(&self, ecosystem: &Ecosystem) -> bool {
+        self.ecosystems.contains(&ecosystem.osv.as_ref().unwrap_or(&ecosystem.name).to_ascii_lowercase())
+    }
+
+    /// One for the records that name no package, and one for each unknown ecosystem.
+    pub(super) fn warnings(&self, scope: &Scope<'_>) -> Vec<String> {
+        let in_scope = self.unusable.iter().filter(|one| match scope {
+            Scope::All => true,
+            Scope::Called => one.is_called,
+            Scope::Naming(is_named) => one.package.as_ref().is_none_or(|(_, name)| is_named(name)),
+        });
+        let mut ids: BTreeMap<Option<&str>, BTreeSet<&str>> = BTreeMap::new();
+        for one in in_scope {
+            ids.entry(one.package.as_ref().map(|(ecosystem, _)| ecosystem.as_str())).or_default().insert(&one.id);
+        }
+        let warnings = ids.into_iter().map(|(ecosystem, ids)| {
+            let ids = listed(&Vec::from_iter(ids), MAX_NAMED);
+            match ecosystem {
+                Some(name) => format!("the ecosystem `{name:.100}` is unknown, so nothing in it is matched to {ids}"),
+                None => format!("no `affected` package is named in {ids}"),
+            }
+        });
+        warnings.collect()
+    }
+}
+
+/// Whether it is OSV's name for a distribution, or for an ecosystem that a probe, a file, a package or that very
+/// name leads to. One with no OSV name is matched under its own, if it has packages.
+fn is_known(evidence: &Evidence<'_>, name: &str) -> bool {
+    let (document, ecosystems) = (&evidence.snapshot.document, &evidence.snapshot.ecosystems);
+    let is_it = |own: &String| own.eq_ignore_ascii_case(name);
+    let lower = name.to_ascii_lowercase();
+    let of_probes = document.graph_probes().map(|(_, ecosystem)| ecosystem);
+    let mut rows =
+        of_probes.chain(document.not_read.iter().map(|file| file.ecosystem.as_str())).chain([lower.as_str()]);
+    ecosystems.distributions().any(|distribution| is_it(&distribution.osv))
+        || rows.any(|row| ecosystems.named(row).osv.as_ref().is_some_and(is_it))
+        || evidence.subjects.iter().any(|one| is_it(one.ecosystem.osv.as_ref().unwrap_or(&one.ecosystem.name)))
+}

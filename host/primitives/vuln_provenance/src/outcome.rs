@@ -1,0 +1,69 @@
+//! What a question comes to, and what keeps "not found" from meaning "absent".
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+/// What a question comes to. With advisories, it is about affected packages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, JsonSchema, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    /// There is such a package.
+    Found,
+    /// There is none in the repository, nor in the image if an SBOM was given.
+    Absent,
+    /// None was found, and `doubts` says where one could be.
+    CannotTell,
+}
+
+/// Something that could hide a package that is asked about.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, JsonSchema, Serialize)]
+pub struct Doubt {
+    /// The cause, for programs.
+    pub cause: Cause,
+    /// The file or the project's folder, where the doubt is about one.
+    pub path: Option<String>,
+    /// The cause, for people.
+    pub details: String,
+}
+
+/// Why a package could be there without being found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, JsonSchema, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    /// A manifest or lockfile is not read.
+    FileNotRead,
+    /// A probe failed, was left out, or met a broken file.
+    ProbeFailed,
+    /// A project's indirect packages may be missing.
+    ProjectIncomplete,
+    /// A version is not locked, has no place in its order, or floats across a bound.
+    VersionNotJudged,
+    /// A package's ecosystem or distribution has no known name in OSV.
+    PackageNotMatched,
+    /// A file of advisories is skipped, or a record names no package or an unknown ecosystem.
+    AdvisoryNotUsed,
+    /// System packages are asked about, and there is no SBOM.
+    SbomMissing,
+    /// The stored output is of a release that did not note all that it left out.
+    OutputOutdated,
+}
+
+impl Doubt {
+    pub(crate) fn new(cause: Cause, details: impl Into<String>) -> Self {
+        Self { cause, path: None, details: details.into() }
+    }
+
+    pub(crate) fn at(self, path: impl Into<String>) -> Self {
+        Self { path: Some(path.into()), ..self }
+    }
+}
+
+impl Outcome {
+    pub(crate) fn of(is_found: bool, doubts: &[Doubt]) -> Self {
+        match doubts {
+            _ if is_found => Self::Found,
+            [] => Self::Absent,
+            _ => Self::CannotTell,
+        }
+    }
+}
