@@ -9,8 +9,10 @@ pub mod projects;
 pub mod shell;
 #[cfg(not(target_family = "wasm"))]
 pub mod testing;
+pub mod tooling;
 pub mod variables;
 pub mod workspace_globs;
+pub mod xml;
 
 use codegenie_sdk::{Confidence, Refusal, RefusalKind, Repo, Report};
 
