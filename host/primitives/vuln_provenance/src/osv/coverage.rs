@@ -84,16 +84,8 @@ impl Coverage {
     }
 }
 
-/// Whether it is OSV's name for a distribution, or for an ecosystem that a probe, a file, a package or that very
-/// name leads to. One with no OSV name is matched under its own, if it has packages.
+/// An ecosystem with no OSV name is matched under its own.
 fn is_known(evidence: &Evidence<'_>, name: &str) -> bool {
-    let (document, ecosystems) = (&evidence.snapshot.document, &evidence.snapshot.ecosystems);
-    let is_it = |own: &String| own.eq_ignore_ascii_case(name);
-    let lower = name.to_ascii_lowercase();
-    let of_probes = document.graph_probes().map(|(_, ecosystem)| ecosystem);
-    let mut rows =
-        of_probes.chain(document.not_read.iter().map(|file| file.ecosystem.as_str())).chain([lower.as_str()]);
-    ecosystems.distributions().any(|distribution| is_it(&distribution.osv))
-        || rows.any(|row| ecosystems.named(row).osv.as_ref().is_some_and(is_it))
-        || evidence.subjects.iter().any(|one| is_it(one.ecosystem.osv.as_ref().unwrap_or(&one.ecosystem.name)))
+    let goes_by_it = |own: &Ecosystem| own.osv.is_none() && own.name.eq_ignore_ascii_case(name);
+    evidence.snapshot.ecosystems.has_osv_name(name) || evidence.subjects.iter().any(|one| goes_by_it(&one.ecosystem))
 }
