@@ -62,6 +62,11 @@ impl<'a> Crates<'a> {
         self.needs.get(folder)
     }
 
+    /// Whether the crate in `folder` is known to declare no package but these.
+    pub(crate) fn declares_only(&self, folder: &str, names: &BTreeSet<String>) -> bool {
+        self.needs(folder).is_some_and(|needs| needs.keys().all(|name| names.contains(name)))
+    }
+
     /// The crate in `folder`, without its dependencies.
     pub(crate) fn importer(&self, folder: &str) -> Importer {
         let mut importer = Importer::new(folder);

@@ -21,6 +21,7 @@ use codegenie_sdk::graph::Project;
 use codegenie_sdk::{Host, Manifest, NoSlice, Probe, Report, Result, path};
 
 use crates::{Crates, Group};
+use locked::LockedNames;
 use lockfile::Lockfile;
 
 const FILES: &[&str] = &["**/Cargo.toml", "**/Cargo.lock"];
@@ -45,20 +46,22 @@ impl Probe for CargoManifest {
         let groups = crates.groups(&own_files(&Fixtures::load(host)?, &files));
 
         let mut projects = Vec::new();
-        let mut locked_elsewhere = BTreeSet::new();
+        let mut locked_names = LockedNames::new();
         for group in groups.iter().filter(|group| group.has_lockfile) {
             let mut project = match Lockfile::read(host, report, group.folder) {
-                Some(lockfile) => locked::project(report, &crates, group, &lockfile, &mut locked_elsewhere),
-                None => unlocked::project(&crates, group),
+                Some(lockfile) => locked::project(report, &crates, group, &lockfile, &mut locked_names),
+                None => unlocked::project(&crates, group, None),
             };
             project.lockfile = Some(lockfile::FILE.to_owned());
             projects.push(with_manifests(project, report, &crates, group));
         }
         for group in groups.iter().filter(|group| !group.has_lockfile) {
-            if group.members == [group.folder] && locked_elsewhere.contains(group.folder) {
+            // A crate that is another project's path dependency keeps only what that one doesn't lock.
+            let locked = locked_names.get(group.folder).filter(|_| group.members == [group.folder]);
+            if locked.is_some_and(|locked| crates.declares_only(group.folder, locked)) {
                 report.graph().other_files.push(path::join(group.folder, manifest::FILE));
             } else {
-                projects.push(with_manifests(unlocked::project(&crates, group), report, &crates, group));
+                projects.push(with_manifests(unlocked::project(&crates, group, locked), report, &crates, group));
             }
         }
         projects.sort_by_cached_key(|project| (path::depth(&project.path), project.path.clone()));

@@ -15,19 +15,24 @@ use crate::{folders, manifest, matching};
 
 const NAMES_SHOWN: usize = 5;
 
-/// Adds to `locked_elsewhere` each folder for which the lockfile has all that its manifest declares.
+/// By folder, the packages that some lockfile gives the crate there.
+pub(crate) type LockedNames<'a> = BTreeMap<&'a str, BTreeSet<String>>;
+
+/// Adds to `locked_names` what it finds.
 pub(crate) fn project<'a>(
     report: &mut Report,
     crates: &'a Crates,
     group: &Group<'a>,
     lockfile: &Lockfile,
-    locked_elsewhere: &mut BTreeSet<&'a str>,
+    locked_names: &mut LockedNames<'a>,
 ) -> Project {
     let listings = &lockfile.listings;
     let file = path::join(group.folder, lockfile::FILE);
     let folders = folders::locate(crates, group, listings);
-    let whole = folders.iter().filter(|&(&id, folder)| locks_all(crates, folder, listings, id));
-    locked_elsewhere.extend(whole.map(|(_, folder)| *folder));
+    for (&id, &folder) in &folders {
+        let names = listings[id].edges.iter().map(|&edge| listings[edge].name.clone());
+        locked_names.entry(folder).or_default().extend(names);
+    }
 
     let mut entries = entries(listings, &folders);
     let ids: FastMap<&str, EntryId> = folders.iter().map(|(&id, &folder)| (folder, id)).collect();
@@ -118,11 +123,6 @@ impl<'a> Member<'a> {
         }
         Self { declared, unmet: sorted(unmet), undeclared }
     }
-}
-
-fn locks_all(crates: &Crates, folder: &str, listings: &[Listing], id: EntryId) -> bool {
-    let locked: BTreeSet<&String> = listings[id].edges.iter().map(|&edge| &listings[edge].name).collect();
-    crates.needs(folder).is_some_and(|needs| needs.keys().all(|name| locked.contains(name)))
 }
 
 fn first_few(names: &[&str]) -> String {

@@ -118,10 +118,19 @@ fn a_workspaces_manifests_say_what_is_direct_and_what_ships() {
 }
 
 #[test]
-fn a_path_dependency_that_declares_more_than_is_locked_is_a_project_too() {
+fn what_a_path_dependency_declares_and_nothing_locks_is_a_project_of_its_own() {
     let apart = manifest("apart", "[dependencies]\nnail = '1'\n[dev-dependencies]\nsaw = '3'");
     let found = workspace_with(&[("crates/apart/Cargo.toml", &apart)]);
-    assert_eq!(each(&project(&found, "crates/apart")["importers"][0]["dependencies"], "name"), ["nail", "saw"]);
+    assert_eq!(each(&project(&found, "crates/apart")["importers"][0]["dependencies"], "name"), ["saw"]);
+}
+
+#[test]
+fn a_wildcard_matches_a_hidden_folder() {
+    let found = gather::<Subject>(&[
+        (".tools/Cargo.toml", "[workspace]\nmembers = ['./*']"),
+        (".tools/.saw/Cargo.toml", &manifest("saw", "")),
+    ]);
+    assert_eq!(each(&project(&found, ".tools")["importers"], "path"), [".tools", ".tools/.saw"]);
 }
 
 #[test]

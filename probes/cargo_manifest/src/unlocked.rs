@@ -1,6 +1,6 @@
 //! Gives what a workspace declares, where it has no lockfile that can be read.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use codegenie_sdk::graph::{Dependency, DependencyType, Origin, Package, Project, Source};
 use codegenie_sdk::path;
@@ -10,7 +10,8 @@ use crate::crates::{Crates, Group};
 use crate::declaration::{Declaration, Place};
 use crate::manifest;
 
-pub(crate) fn project(crates: &Crates, group: &Group) -> Project {
+/// Leaves out the packages named in `locked`, which another project lists for it.
+pub(crate) fn project(crates: &Crates, group: &Group, locked: Option<&BTreeSet<String>>) -> Project {
     let mut project = Project::new(group.folder);
     project.files = Some(Vec::new());
     let mut packages = BTreeMap::<String, Package>::new();
@@ -18,6 +19,9 @@ pub(crate) fn project(crates: &Crates, group: &Group) -> Project {
         let file = path::relative(group.folder, &path::join(folder, manifest::FILE));
         let mut importer = crates.importer(folder);
         for declaration in crates.manifest(folder).into_iter().flat_map(|manifest| &manifest.declarations) {
+            if locked.is_some_and(|locked| locked.contains(&declaration.request.package)) {
+                continue;
+            }
             // Its real name, since no lockfile tells what an alias stands for.
             let mut dependency = Dependency::new(&declaration.request.package);
             dependency.specifier = declaration.request.specifier();

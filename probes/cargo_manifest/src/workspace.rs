@@ -27,7 +27,8 @@ impl Workspace {
         if globs.len() > MAX_GLOBS {
             return Err(Refusal::malformed(members.line(), format!("`members` has more than {MAX_GLOBS} globs")));
         }
-        let globs = WorkspaceGlobs::new(folder, &globs, Negation::Final);
+        let globs: Vec<String> = globs.iter().map(|glob| unhidden(glob)).collect();
+        let globs = WorkspaceGlobs::new(&unhidden(folder), &globs, Negation::Final);
         let request = |(name, value): (&str, &Node)| Ok((name.to_owned(), Request::parse(folder, name, value)?));
         Ok(Self {
             named: named.iter().map(|member| locate(folder, member)).collect(),
@@ -39,7 +40,7 @@ impl Workspace {
     }
 
     pub(crate) fn lists(&self, folder: &str) -> bool {
-        self.named.contains(folder) || self.globs.select(folder)
+        self.named.contains(folder) || self.globs.select(&unhidden(folder))
     }
 
     /// `exclude` holds folders, not globs, and gives way to a member that is spelt out.
@@ -47,6 +48,13 @@ impl Workspace {
         let is_within = |folders: &BTreeSet<String>| path::ancestors(folder).any(|above| folders.contains(above));
         is_within(&self.excluded) && !is_within(&self.named)
     }
+}
+
+/// Cargo's wildcards match hidden folders, which `WorkspaceGlobs` passes over. No real name holds a NUL.
+fn unhidden(written: &str) -> String {
+    let is_hidden = |name: &str| name.starts_with('.') && !matches!(name, "." | "..");
+    let unhide = |name: &str| if is_hidden(name) { format!("\0{name}") } else { name.to_owned() };
+    written.split('/').map(unhide).collect::<Vec<_>>().join("/")
 }
 
 fn strings(node: &Node) -> Result<Vec<String>, Refusal> {
