@@ -9,7 +9,8 @@ PARENT = "<parent><groupId>test.example</groupId><artifactId>root</artifactId><v
 def dependencies(numbers: Iterable[int], *, versioned: bool) -> str:
     def entry(n: int) -> str:
         version = f"<version>${{v{n}}}</version>" if versioned else ""
-        return f"<dependency><groupId>test.example.g{n % 50}</groupId><artifactId>a{n}</artifactId>{version}</dependency>\n"
+        name = f"<groupId>test.example.g{n % 50}</groupId><artifactId>a{n}</artifactId>"
+        return f"<dependency>{name}{version}</dependency>\n"
 
     return f"<dependencies>\n{''.join(map(entry, numbers))}</dependencies>\n"
 
@@ -29,7 +30,8 @@ def pom(folder: Path, count: int) -> None:
 
 def modules(folder: Path, count: int) -> None:
     """A parent that manages every version, and a module for each twenty packages."""
-    write_root(folder, count, f"<dependencyManagement>{dependencies(range(count), versioned=True)}</dependencyManagement>")
+    managed = dependencies(range(count), versioned=True)
+    write_root(folder, count, f"<dependencyManagement>{managed}</dependencyManagement>")
     for start in range(0, count, 20):
         module = folder / f"m{start}"
         module.mkdir()

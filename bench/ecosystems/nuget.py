@@ -22,9 +22,10 @@ def lockfile(folder: Path, count: int) -> None:
         }
         for n in range(count)
     }
-    (folder / "packages.lock.json").write_text(json.dumps({"version": 1, "dependencies": {"net8.0": entries}}, indent=2))
-    direct = range(0, count, 10)
-    write_items(folder / "App.csproj", (f'<PackageReference Include="Example.P{n}" Version="1.{n}.0" />' for n in direct))
+    lock = {"version": 1, "dependencies": {"net8.0": entries}}
+    (folder / "packages.lock.json").write_text(json.dumps(lock, indent=2))
+    direct = (f'<PackageReference Include="Example.P{n}" Version="1.{n}.0" />' for n in range(0, count, 10))
+    write_items(folder / "App.csproj", direct)
 
 
 def central_versions(folder: Path, count: int) -> None:

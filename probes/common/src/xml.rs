@@ -164,6 +164,9 @@ impl Budget {
     /// What a step costs besides its text.
     const STEP: usize = 16;
 
+    /// What a dependency adds to the graph besides its text.
+    pub const DEPENDENCY: usize = 192;
+
     /// Starts on a project whose own file has `bytes`.
     pub fn start_project(&mut self, bytes: usize) {
         self.share = (32 << 10) + 16 * bytes;

@@ -94,6 +94,7 @@ fn declared(
             if !seen.insert(key.clone()) {
                 continue;
             }
+            budget.spend(Budget::DEPENDENCY)?;
             let managed = management.find(budget, &sources, &key)?;
             // A value that loops stays as written, and costs no other dependency.
             let mut fill = |field: fn(&Entry) -> Option<&str>| {

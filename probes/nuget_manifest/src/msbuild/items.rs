@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use codegenie_probe_common::xml::Budget;
 use codegenie_sdk::{Refusal, Report, path};
 
 use super::evaluation::{END, Evaluation, Import, locate};
@@ -65,7 +66,7 @@ pub fn references(evaluation: &Evaluation, report: &mut Report) -> Result<(Vec<R
                 own => vec![own],
             };
             for version in versions {
-                evaluation.spend(spelling.len())?;
+                evaluation.spend(Budget::DEPENDENCY + spelling.len())?;
                 let specifier = version.map(|(placed, text)| placed.expand(evaluation, report, text)).transpose()?;
                 let holder = if item.import.is_explicit() { &item.import.file } else { &evaluation.project };
                 packages.push(Reference {
