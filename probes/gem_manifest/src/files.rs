@@ -50,6 +50,7 @@ pub(crate) fn bundles_by_folder(host: &impl Host) -> Result<BTreeMap<String, Vec
 pub(crate) struct Gemspec {
     pub(crate) path: String,
     pub(crate) license: Option<String>,
+    pub(crate) needs: Vec<String>,
 }
 
 /// The repository's gemspecs, each read at most once.
@@ -81,7 +82,7 @@ impl Gemspecs {
         let file = self.paths.get(&(folder.to_owned(), gem.to_owned()))?;
         let read = || {
             let text = report.accept("gemspec", file, ruby::read(repo, file))?;
-            Some(Gemspec { path: file.clone(), license: ruby::license(&text) })
+            Some(Gemspec { path: file.clone(), license: ruby::license(&text), needs: ruby::runtime_needs(&text) })
         };
         self.read.entry(file.clone()).or_insert_with(read).as_ref()
     }

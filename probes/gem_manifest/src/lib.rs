@@ -11,9 +11,9 @@ use codegenie_probe_common::fixtures;
 use codegenie_sdk::graph::{Dependency, Project};
 use codegenie_sdk::{Confidence, Host, Manifest, NoSlice, Probe, Repo, Report, Result, caps, path};
 
-use files::{Bundle, Gemspecs};
+use files::{Bundle, Gemspec, Gemspecs};
 use graph::Builder;
-use lockfile::Lockfile;
+use lockfile::{Lockfile, Spec};
 
 /// The probe.
 pub struct GemManifest;
@@ -68,6 +68,7 @@ fn describe(
             let place = path::resolve(folder, place);
             if let Some(gemspec) = place.and_then(|place| gemspecs.read(repo, report, &place, spec.name)) {
                 builder.add_gemspec(spec.name, gemspec);
+                compare_gemspec(report, gemspec, &file, spec);
             }
         }
     }
@@ -91,12 +92,24 @@ fn compare_gemfile(
         return;
     }
     let names: Vec<&str> = unrecorded.iter().map(|gem| gem.name).collect();
-    let message = format!("it does not match what {file} declares: {}", names.join(", "));
-    report.warn("lockfile.out_of_date", lockfile, message).lower(Confidence::Low);
+    warn_stale(report, lockfile, &file, &names);
     for gem in unrecorded {
         let mut dependency = Dependency::new(gem.name);
         dependency.specifier = (!gem.requirements.is_empty()).then(|| gem.requirements.join(", "));
         dependency.file = Some(gemfile.to_owned());
         builder.declare(dependency);
     }
+}
+
+fn compare_gemspec(report: &mut Report, gemspec: &Gemspec, lockfile: &str, spec: &Spec) {
+    let is_recorded = |name: &&str| spec.needs.iter().any(|need| need.name == *name);
+    let names: Vec<&str> = gemspec.needs.iter().map(String::as_str).filter(|name| !is_recorded(name)).collect();
+    if !names.is_empty() {
+        warn_stale(report, lockfile, &gemspec.path, &names);
+    }
+}
+
+fn warn_stale(report: &mut Report, lockfile: &str, manifest: &str, names: &[&str]) {
+    let message = format!("it does not match what {manifest} declares: {}", names.join(", "));
+    report.warn("lockfile.out_of_date", lockfile, message).lower(Confidence::Low);
 }

@@ -5,7 +5,7 @@ use codegenie_sdk::{Refusal, RefusalKind, text};
 
 // Each of these is copied for every spec or edge that refers to it, so the caps keep the graph linear.
 const MAX_ADDRESS: usize = 2048;
-const MAX_WORD: usize = 256;
+pub(crate) const MAX_WORD: usize = 256;
 const MAX_BUILDS: usize = 64;
 
 #[derive(Debug, Default)]

@@ -3,13 +3,16 @@
 use codegenie_probe_common::FastMap;
 use codegenie_sdk::{Refusal, Repo, caps, text};
 
-use crate::lockfile::Lockfile;
+use crate::lockfile::{Lockfile, MAX_WORD};
 
 /// The blocks whose gems Bundler always locks.
-const UNCONDITIONAL_BLOCKS: &[&str] = &["group", "platform", "platforms", "source", "git", "github", "path"];
+const UNCONDITIONAL_BLOCKS: &[&str] =
+    &["Gem::Specification.new", "group", "platform", "platforms", "source", "git", "github", "path"];
+// What a gemspec says is used for every lockfile that names it, so it is bounded.
 const MAX_LICENSE_LINE: usize = 512;
+const MAX_NEEDS: usize = 256;
 
-/// A call of `gem` with a literal name.
+/// A call such as `gem` with a literal name.
 pub(crate) struct Gem<'a> {
     pub(crate) name: &'a str,
     pub(crate) requirements: Vec<&'a str>,
@@ -35,7 +38,7 @@ pub(crate) fn unrecorded_gems<'a>(gemfile: &'a str, lock: &Lockfile) -> Vec<Gem<
             gem.requirements.iter().all(|wanted| wanted.contains('-') || has(wanted))
         })
     };
-    unconditional_gems(gemfile).into_iter().filter(|gem| !is_recorded(gem)).collect()
+    unconditional_gems(gemfile, &["gem"]).into_iter().filter(|gem| !is_recorded(gem)).collect()
 }
 
 /// One text for `1.0`, `= 1.0` and `=1`.
@@ -45,13 +48,20 @@ fn normal(requirement: &str) -> String {
     if compact.starts_with('~') { compact } else { compact.trim_end_matches(".0") }.to_owned()
 }
 
-fn unconditional_gems(gemfile: &str) -> Vec<Gem<'_>> {
+/// The names that a gemspec always needs at run time.
+pub(crate) fn runtime_needs(gemspec: &str) -> Vec<String> {
+    let gems = unconditional_gems(gemspec, &["add_dependency", "add_runtime_dependency"]);
+    gems.iter().take(MAX_NEEDS).map(|gem| gem.name.chars().take(MAX_WORD).collect()).collect()
+}
+
+fn unconditional_gems<'a>(code: &'a str, methods: &[&str]) -> Vec<Gem<'a>> {
     let mut gems = Vec::new();
     // For each open block, whether it or one around it may not run.
     let mut blocks: Vec<bool> = Vec::new();
-    for line in code_lines(gemfile) {
+    for line in code_lines(code) {
         let words = || line.split([' ', '\t', '(', ';']).filter(|word| !word.is_empty());
         let first = words().next().unwrap_or_default();
+        let method = first.rsplit('.').next().unwrap_or(first);
         let is_conditional = blocks.last() == Some(&true);
         let has_condition = words().any(|word| matches!(word, "if" | "unless" | "case"));
         if first == "end" || first.starts_with('}') {
@@ -60,7 +70,7 @@ fn unconditional_gems(gemfile: &str) -> Vec<Gem<'_>> {
             blocks.push(is_conditional || !UNCONDITIONAL_BLOCKS.contains(&first));
         } else if first == "return" {
             break;
-        } else if first == "gem" && !is_conditional && !has_condition && !line.ends_with([',', '\\']) {
+        } else if methods.contains(&method) && !is_conditional && !has_condition && !line.ends_with([',', '\\']) {
             let mut literals = leading_literals(&line[first.len()..]).into_iter();
             gems.extend(literals.next().map(|name| Gem { name, requirements: literals.collect() }));
         }

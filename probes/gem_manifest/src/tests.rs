@@ -97,6 +97,15 @@ fn a_gem_that_is_new_or_has_a_new_requirement_makes_the_lockfile_stale() {
 }
 
 #[test]
+fn a_new_need_of_the_gemspec_makes_the_lockfile_stale() {
+    let gemspec =
+        GEMSPEC.replace("end\n", "  spec.add_dependency 'sail'\n  spec.add_runtime_dependency(\"keel\")\nend\n");
+    let found = gather::<GemManifest>(&[("Gemfile.lock", LOCK), ("boat.gemspec", &gemspec)]);
+    assert_eq!(found.ids(), ["lockfile.out_of_date"]);
+    assert_eq!(found.diagnostics[0].message, "it does not match what boat.gemspec declares: keel");
+}
+
+#[test]
 fn a_gem_listed_without_end_is_refused() {
     let text = format!("GEM\n  specs:\n{}", "    a (1)\n".repeat(100));
     assert_eq!(gather::<GemManifest>(&[("Gemfile.lock", &text)]).ids(), ["gemfile_lock.size_cap_exceeded"]);

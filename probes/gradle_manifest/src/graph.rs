@@ -4,7 +4,7 @@ use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use codegenie_probe_common::sorted;
-use codegenie_sdk::graph::{Dependency, DependencyType, Importer, Origin, Package, Project};
+use codegenie_sdk::graph::{Dependency, DependencyType, Importer, Origin, Package, Project, Source};
 use codegenie_sdk::path;
 
 use crate::builds::Build;
@@ -179,6 +179,7 @@ impl Builder {
         origin.file = Some(self.relative(file));
         package.origins.push(origin);
         package.dev = dev;
+        package.source = Some(Source::Registry);
         match self.packages.entry(package.id()) {
             Entry::Occupied(mut known) => known.get_mut().absorb(package),
             Entry::Vacant(place) => drop(place.insert(package)),

@@ -58,6 +58,10 @@ fn describe(repo: &impl Repo, report: &mut Report, build: &Build, catalogs: &Cat
     }
     for (folder, module) in &build.modules {
         let locks = read_locks(repo, report, &mut builder, module);
+        // Its parent's script or a plugin may give a module dependencies that its own script doesn't show.
+        if *folder != build.root && !module.scripts.is_empty() && locks.usual_file().is_none() {
+            builder.mark_incomplete(format!("{folder} has no lockfile"));
+        }
         for file in &module.scripts {
             let parsed = repo.read_text(file, caps::MANIFEST).and_then(|text| script::parse(&text, Language::of(file)));
             let Some(script) = report.accept("gradle_script", file, parsed) else {

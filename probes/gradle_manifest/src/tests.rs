@@ -148,6 +148,12 @@ fn what_no_lockfile_has_makes_a_build_incomplete_and_may_show_it_stale() {
 }
 
 #[test]
+fn a_module_without_a_lockfile_makes_a_locked_build_incomplete() {
+    let found = gather::<GradleManifest>(&[("settings.gradle", ""), ("gradle.lockfile", LOCK), ("a/build.gradle", "")]);
+    assert_eq!(found.raw["projects"][0]["incomplete"], "a has no lockfile");
+}
+
+#[test]
 fn a_broken_file_has_a_line_and_is_not_accounted_for() {
     let deep = format!("\n{}", "\"${".repeat(10_000));
     let cases = [
