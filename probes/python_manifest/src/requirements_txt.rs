@@ -82,7 +82,7 @@ impl<R: Repo> Reader<'_, R> {
                 continue;
             }
             let Some(text) = self.report.accept(SUBJECT, &file, read_text(self.repo, &file)) else { continue };
-            let mut generated = generated::has_header(&text).then(|| Generated::new(&file));
+            let mut generated = generated::header(&text).map(|header| Generated::new(&file, header));
             let declared = self.read_lines(&file, &text, generated.as_mut(), &mut pending);
             match generated {
                 Some(generated) => {
@@ -198,7 +198,7 @@ fn read_text(repo: &impl Repo, file: &str) -> Result<String, Refusal> {
 }
 
 fn is_generated(repo: &impl Repo, file: &str) -> bool {
-    repo.read_text(file, caps::FILE).is_ok_and(|text| generated::has_header(&text))
+    repo.read_text(file, caps::FILE).is_ok_and(|text| generated::header(&text).is_some())
 }
 
 /// A `product-requirements.txt` is for people. It is left unread, without an error for each of its lines.

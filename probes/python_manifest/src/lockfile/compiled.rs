@@ -25,7 +25,7 @@ pub(super) fn read(generated: &Generated, folder: &str, members: &Members<'_>) -
     let mut lock = Lock::new(listed, Coverage::main_group()).capped()?;
     lock.has_edges = generated.via().next().is_some();
     if lock.has_edges {
-        link(&mut lock.listed, &generated.pins, members);
+        link(&mut lock.listed, generated, members);
     }
     Ok(lock)
 }
@@ -63,17 +63,19 @@ fn package_name(via: &Via) -> Option<&str> {
     if let Via::Package(name) = via { Some(name) } else { None }
 }
 
-fn link(listed: &mut [Listed], pins: &[Pin], members: &Members<'_>) {
+fn link(listed: &mut [Listed], generated: &Generated, members: &Members<'_>) {
     let is_member =
         |one: &&Listed| matches!(&one.target, Target::Folder(folder) if members.by_folder.contains_key(&**folder));
     let listed_members: BTreeSet<String> = listed.iter().filter(is_member).map(|one| one.name.clone()).collect();
-    let packages = listed.iter().filter(|one| matches!(one.target, Target::Package(_)));
-    let packages: BTreeSet<String> = packages.map(|one| one.name.clone()).collect();
+    // A project's tools may need a release of it, which is then a package like any other.
+    let pinned = listed.iter().filter(|one| matches!(one.target, Target::Package(_))).map(|one| &one.name);
+    let packages: BTreeSet<String> = pinned.chain(&generated.omitted).cloned().collect();
+    let is_unlisted_member = |name: &str| members.names.contains(name) && !packages.contains(name);
     let is_project =
-        |name: &str| listed_members.contains(name) || (members.names.contains(name) && !packages.contains(name));
+        |name: &str| listed_members.contains(name) || (generated.has_bare_project_names && is_unlisted_member(name));
 
     let mut needs = HashMap::<&str, Vec<Need>>::new();
-    for (one, pin) in listed.iter_mut().zip(pins) {
+    for (one, pin) in listed.iter_mut().zip(&generated.pins) {
         let asks_directly = |via: &Via| match via {
             Via::Input(_) | Via::Project { .. } => true,
             Via::Package(name) => is_project(name),

@@ -2,6 +2,7 @@
 
 mod compiled;
 pub(crate) mod lock;
+mod marker;
 mod pdm;
 mod pipenv;
 mod poetry;

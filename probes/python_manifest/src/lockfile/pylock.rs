@@ -1,11 +1,10 @@
 //! `pylock.toml` by PEP 751, in which edges are optional and groups are part of each package's marker.
 
-use std::collections::BTreeSet;
-
 use codegenie_facts::graph::Origin;
 use codegenie_sdk::{Node, Refusal, path};
 
 use super::lock::{Coverage, Listed, Lock, Need, names, required, tables};
+use super::marker::is_dev;
 use crate::address::Place;
 use crate::requirement::normalised;
 
@@ -56,21 +55,4 @@ fn origin(file: &Node<'_>) -> Origin {
 
 fn need(item: &Node<'_>) -> Option<Need> {
     Some(Need { version: item["version"].to_text(), ..Need::named(normalised(item["name"].as_str()?)) })
-}
-
-/// A package is for development if each alternative of its marker asks for a group that is no default one.
-fn is_dev(marker: &str, default_groups: &BTreeSet<String>) -> Option<bool> {
-    if marker.contains(" not in ") {
-        return None;
-    }
-    if marker.contains(" in extras") || groups(marker).any(|group| default_groups.contains(&group)) {
-        return Some(false);
-    }
-    marker.split(" or ").all(|alternative| groups(alternative).next().is_some()).then_some(true)
-}
-
-/// Each `NAME` of `"NAME" in dependency_groups`.
-fn groups(marker: &str) -> impl Iterator<Item = String> {
-    let before_tests = marker.rsplit(" in dependency_groups").skip(1);
-    before_tests.filter_map(|text| text.rsplit(['"', '\'']).nth(1)).map(normalised)
 }

@@ -1,3 +1,8 @@
+mod compiled;
+mod lockfiles;
+mod manifests;
+
+use codegenie_facts::graph::{Dependency, Package, Project};
 use codegenie_probe_common::testing::*;
 use codegenie_sdk::Confidence;
 use serde_json::json;
@@ -27,6 +32,43 @@ fn packages(found: &Found) -> Vec<String> {
         format!("{}@{} {}{flags}", one["name"], one["version"], one["source"]).replace('"', "")
     };
     found.raw["projects"][0]["packages"].as_array().unwrap().iter().map(line).collect()
+}
+
+fn graph(found: &Found) -> Project {
+    serde_json::from_value(found.raw["projects"][0].clone()).unwrap()
+}
+
+fn package(found: &Found, id: &str) -> Package {
+    graph(found).packages.into_iter().find(|package| package.id() == id).unwrap()
+}
+
+/// `name@version > name@version` for each edge.
+fn edges(found: &Found) -> Vec<String> {
+    let of = |from: &Package| from.known_dependencies().iter().map(|to| format!("{} > {to}", from.id())).collect();
+    graph(found).packages.iter().flat_map::<Vec<_>, _>(of).collect()
+}
+
+/// `file: target` for each dependency of the first importer; one that nothing resolves has a `?`.
+fn resolved(found: &Found) -> Vec<String> {
+    let dependencies = graph(found).importers.remove(0).dependencies.into_iter();
+    let line =
+        |one: Dependency| format!("{}: {}", one.file.unwrap(), one.resolved.or(one.local).unwrap_or(one.name + "?"));
+    dependencies.map(line).collect()
+}
+
+/// Asserts that `damaged`, as `file` beside `others`, leaves a healthy project as it is, and refers to no missing package.
+fn assert_contained(others: &[(&str, &str)], file: &str, damaged: Vec<u8>) {
+    let healthy = repo(&[("requirements.txt", "good")]);
+    let repo = others.iter().fold(healthy, |repo, (name, text)| repo.file(&format!("a/{name}"), text));
+    let found = gather_in::<Subject>(&repo.file(&format!("a/{file}"), damaged));
+    assert_eq!(declared(&found), ["good - main"]);
+    for project in serde_json::from_value::<Vec<Project>>(found.raw["projects"].clone()).unwrap() {
+        let ids: Vec<String> = project.packages.iter().map(Package::id).collect();
+        let declared = project.importers.iter().flat_map(|one| &one.dependencies).flat_map(|one| &one.resolved);
+        for id in project.packages.iter().flat_map(Package::known_dependencies).chain(declared) {
+            assert!(ids.contains(id), "{id}");
+        }
+    }
 }
 
 const REQUIREMENTS: &str = "--index-url https://registry.example.test
