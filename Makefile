@@ -37,6 +37,7 @@ test-all: test test-tools
 bench: guest-target script-tools
 	cargo build $(ALL) --bin codegenie --example native
 	python3 -B bench/run.py target/release/codegenie target/release/examples/native $(REPOS)
+	python3 -B bench/scale.py target/release/codegenie
 	python3 -B bench/research.py target/release/codegenie
 
 fuel: build script-tools
@@ -92,4 +93,4 @@ script-tools:
 
 # The real programs that the tests run against, or compare with.
 test-tools: script-tools
-	@.ci/install syft osv-scanner pnpm yarn verdaccio devpi-server curl gh glab $(if $(filter Linux,$(shell uname)),bwrap strace)
+	@.ci/install syft osv-scanner pnpm yarn verdaccio devpi-server pyspdxtools trivy curl gh glab $(if $(filter Linux,$(shell uname)),bwrap strace)

@@ -18,7 +18,8 @@ entries:
     ranges: pep440
     manifests:
       [pyproject.toml, setup.py, setup.cfg, Pipfile, "requirements*.txt", "requirements*.in", "*-requirements.txt",
-       "*_requirements.txt", "requirements/*.txt", "requirements/*.in", "constraints*.txt"]
+       "*_requirements.txt", "*-requirements.in", "*_requirements.in",
+       "requirements/*.txt", "requirements/*.in", "constraints*.txt"]
     lockfiles: [uv.lock, poetry.lock, pdm.lock, Pipfile.lock, pylock.toml, "pylock.*.toml", "requirements*.lock"]
     installs_into: ["**/site-packages", "**/dist-packages"]
 
@@ -80,6 +81,7 @@ entries:
     installs_into: [Pods]
   - name: composer
     osv: Packagist
+    versions: composer
     folding: lower
     manifests: [composer.json]
     lockfiles: [composer.lock]
@@ -107,6 +109,8 @@ entries:
     versions: semver
     manifests: [deno.json, deno.jsonc]
     lockfiles: [deno.lock]
+  - name: docker
+    tooling: true
   - name: elm
     manifests: [elm.json]
   - name: gem
@@ -119,9 +123,12 @@ entries:
     osv: GHC
   - name: github
     osv: GitHub Actions
+    versions: tag
+    tooling: true
     folding: caseless
   - name: golang
     osv: Go
+    toolchain: [stdlib, toolchain]
     versions: semver
     manifests: [go.mod, go.work, Gopkg.toml, glide.yaml]
     lockfiles: [go.sum, go.work.sum, Gopkg.lock, glide.lock]
@@ -162,9 +169,11 @@ entries:
     lockfiles: [flake.lock]
   - name: nuget
     osv: NuGet
+    versions: nuget
     folding: caseless
     manifests:
-      ["*.csproj", "*.fsproj", "*.vbproj", packages.config, Directory.Packages.props, Directory.Build.props,
+      ["*.csproj", "*.fsproj", "*.vbproj", packages.config, "packages.*.config",
+       Directory.Packages.props, Directory.Build.props,
        Directory.Build.targets, Packages.props, Versions.props, "*.nuspec", dotnet-tools.json, paket.dependencies]
     lockfiles: [packages.lock.json, "packages.*.lock.json", paket.lock]
   - name: opam

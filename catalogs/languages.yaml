@@ -39,6 +39,7 @@ entries:
   - {name: powershell, kind: programming, extensions: [ps1]}
   - {name: html, kind: markup, extensions: [html, htm]}
   - {name: css, kind: markup, extensions: [css, scss, sass, less, styl]}
+  - {name: terraform, kind: programming, extensions: [tf, tofu]}
   - {name: json, kind: data, extensions: [json, jsonc, json5]}
   - {name: yaml, kind: data, extensions: [yaml, yml]}
   - {name: toml, kind: data, extensions: [toml]}
@@ -46,6 +47,5 @@ entries:
   - {name: sql, kind: data, extensions: [sql]}
   - {name: graphql, kind: data, extensions: [graphql, gql]}
   - {name: protobuf, kind: data, extensions: [proto]}
-  - {name: terraform, kind: data, extensions: [tf]}
   - {name: markdown, kind: prose, extensions: [md, mdx]}
   - {name: restructuredtext, kind: prose, extensions: [rst]}

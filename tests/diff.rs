@@ -26,7 +26,7 @@ fn base() -> Scratch {
     scratch
         .write("api/package.json", "{}")
         .write("Dockerfile", "FROM node:20 AS a\nFROM a\nEXPOSE 80")
-        .write("go.sum", "a")
+        .write("mix.lock", "a")
         .commit();
     scratch
 }
@@ -256,7 +256,7 @@ fn hiding_a_change_fails_every_gate() {
         |scratch| scratch.write("yarn.lock", "web@*:\n  version \"1.0.0\"\n"),
         |scratch| scratch.write("bun.lockb", "\0"),
         |scratch| scratch.write("api/package-lock.json", "{}"),
-        |scratch| scratch.write("go.sum", "b"),
+        |scratch| scratch.write("mix.lock", "b"),
         |scratch| scratch.edit("package.json", |own| own["dependencies"]["evil"] = "1".into()),
         |scratch| scratch.write("api/package.json", "{,}"),
         |scratch| scratch.write(WORKFLOW, "on: ["),
@@ -342,7 +342,7 @@ fn the_summary_and_markdown_match_their_snapshot() {
         .lock("bcrypt", entry("bcrypt", "5.0.0"))
         .lock("bcrypt", json!({"hasInstallScript": true}))
         .lock("ms", entry("ms", "2.1.0"));
-    scratch.write("Dockerfile", "FROM node:22\nUSER root").write("go.sum", "b");
+    scratch.write("Dockerfile", "FROM node:22\nUSER root").write("mix.lock", "b");
     let printed = ["summary", "markdown"]
         .map(|format| scratch.run(&format!("diff HEAD --fail-on package.i* --format {format}")).exits(7, "").stdout);
     insta::with_settings!({omit_expression => true, prepend_module_to_snapshot => false}, { insta::assert_snapshot!("diff", printed.join("\n---\n")) });

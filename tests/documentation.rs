@@ -109,7 +109,7 @@ fn the_readme_shows_what_gather_and_diff_print() {
     let tarball = "{tarball: https://cdn.example.test/ms.tgz, integrity: sha512-SyNc08";
     let lockfile = scratch.read("pnpm-lock.yaml").replace("{integrity: sha512-SyNc08", tarball);
     let manifest = scratch.read("package.json").replace(r#""build":"#, r#""postinstall": "node fetch.js", "build":"#);
-    scratch.write("pnpm-lock.yaml", lockfile).write("package.json", manifest).write("billing/pom.xml", "<project/>");
+    scratch.write("pnpm-lock.yaml", lockfile).write("package.json", manifest).write("chat/mix.exs", "");
     scratch.assert_prints(&consoles[1]);
 }
 

@@ -1,51 +1,24 @@
-//! Markdown, CycloneDX and SARIF.
+//! Markdown and SARIF, and hostile text in every format.
 
-use std::collections::BTreeSet;
 use std::process::Command;
 use std::sync::Once;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use serde_json::{Value, json};
 
-use crate::plug_in;
 use crate::support::*;
 
 const PAYLOAD: &str =
     "` ``` [x](https://evil.test) <img src=x> @evil | \"] \n::error::evil ##[error]evil ##vso[evil] {0}\n\n# evil";
 
-fn official(name: &str) -> Value {
+pub fn official(name: &str) -> Value {
     static FETCHED: Once = Once::new();
     FETCHED.call_once(|| _ = Run::of(Command::new(project("tests/fetch-schemas")).current_dir(project(""))).succeeds());
     read_json(&project(&format!("target/schemas/{name}.json")))
 }
 
-/// Gives the bill, once it has passed the schema and every reference in it leads somewhere.
-fn bill(scratch: &Scratch, flags: &str) -> Value {
-    let mut schema = official("bom-1.6");
-    for name in ["jsf-0.82", "spdx"] {
-        schema["definitions"][name] = official(name);
-        schema["definitions"][name]["$id"] = format!("{name}.SNAPSHOT.schema.json").into();
-    }
-    let bill = scratch.run(&format!("gather --format cyclonedx {flags}")).succeeds().json();
-    assert_valid(&schema, &bill);
-    let components = bill["components"].as_array().unwrap().iter().chain([&bill["metadata"]["component"]]);
-    let known: BTreeSet<_> = components.map(|component| component["bom-ref"].as_str().unwrap()).collect();
-    for edges in bill["dependencies"].as_array().unwrap() {
-        assert!(
-            edges["dependsOn"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .chain([&edges["ref"]])
-                .all(|one| known.contains(one.as_str().unwrap())),
-            "{edges}"
-        );
-    }
-    bill
-}
-
 /// Everything that it can name is the payload.
-fn poisoned() -> Scratch {
+pub fn poisoned() -> Scratch {
     let scratch = Scratch::healthy();
     scratch.commit();
     let folder = PAYLOAD.replace('/', "");
@@ -55,56 +28,6 @@ fn poisoned() -> Scratch {
     scratch.write("package-lock.json", json!({"packages": {"node_modules/a": entry}}).to_string());
     scratch.write("::error::evil/Dockerfile", "FROM a\nEXPOSE 1\nRUM");
     scratch
-}
-
-/// Packages of several kinds, from several places.
-fn assorted() -> Scratch {
-    let scratch = Scratch::empty();
-    let packages = json!({
-        "node_modules/@acme/web": {"version": "1.0.0+b", "integrity": format!("sha512-{}/w==", "////".repeat(21)), "dependencies": {"ms": "*"}},
-        "node_modules/ms": {"version": "2.0.0", "resolved": "git+https://git.example.test/a/ms.git#abc"},
-        "node_modules/jest": {"version": "3.0.0"},
-    });
-    scratch
-        .write("package-lock.json", json!({"packages": packages}).to_string())
-        .write("requirements.txt", "Flask_Login==0.6\nsix>=1");
-    scratch.write("package.json", r#"{"dependencies": {"@acme/web": "*"}, "devDependencies": {"jest": "*"}}"#);
-    scratch
-}
-
-#[test]
-#[ignore = "needs the official schemas"]
-fn every_bill_is_valid() {
-    for name in FIXTURES {
-        assert_eq!(bill(&Scratch::fixture(name), "")["specVersion"], "1.6");
-    }
-    let licensed = plug_in::nest();
-    assert_eq!(items(&bill(&licensed, plug_in::PROBE)["components"]).len(), 3);
-    assert_eq!(bill(&assorted(), "")["specVersion"], "1.6");
-    assert_eq!(bill(&poisoned(), "")["compositions"][0]["aggregate"], "incomplete");
-}
-
-#[test]
-fn a_bill_has_purls_hashes_scopes_and_edges() {
-    let bill = assorted().run("gather --format cyclonedx").succeeds().json();
-    let libraries: Vec<_> =
-        bill["components"].as_array().unwrap().iter().filter(|one| one["type"] == "library").collect();
-    let (web, ms) = (
-        "pkg:npm/%40acme/web@1.0.0%2Bb",
-        "pkg:npm/ms@2.0.0?vcs_url=git%2Bhttps:%2F%2Fgit.example.test%2Fa%2Fms.git%23abc",
-    );
-    assert_eq!(
-        libraries.iter().map(|one| json!([one["purl"], one["scope"]])).collect::<Value>(),
-        json!([
-            [web, "required"],
-            ["pkg:npm/jest@3.0.0", "excluded"],
-            [ms, "required"],
-            ["pkg:pypi/flask-login@0.6", "required"],
-            ["pkg:pypi/six", "required"]
-        ])
-    );
-    assert_eq!(libraries[0]["hashes"], json!([{"alg": "SHA-512", "content": "ff".repeat(64)}]));
-    assert!(bill["dependencies"].as_array().unwrap().contains(&json!({"ref": web, "dependsOn": [ms]})));
 }
 
 #[test]
@@ -149,8 +72,8 @@ fn in_markdown_the_repositorys_text_is_only_ever_code() {
 #[test]
 fn no_output_holds_a_command_for_the_ci_runner() {
     let scratch = poisoned();
-    let gathers =
-        ["summary", "yaml", "json", "markdown", "cyclonedx", "sarif"].map(|format| format!("gather --format {format}"));
+    let gathers = ["summary", "yaml", "json", "markdown", "cyclonedx", "spdx", "sarif"]
+        .map(|format| format!("gather --format {format}"));
     let diffs = ["summary", "json", "markdown", "sarif"]
         .map(|format| format!("diff HEAD --fail-on package.native_added --format {format}"));
     for line in gathers.into_iter().chain(diffs).chain(["gather --no-cache -v".to_owned()]) {

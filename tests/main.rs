@@ -10,6 +10,7 @@ mod cache;
 mod configuration;
 mod diff;
 mod documentation;
+mod ecosystems;
 mod file_set;
 mod first_release;
 mod fixtures;
@@ -27,5 +28,6 @@ mod plug_in;
 #[cfg(feature = "research")]
 mod research;
 mod revisions;
+mod sbom;
 mod support;
 mod why;

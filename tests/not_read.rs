@@ -5,17 +5,16 @@ use serde_json::json;
 use crate::support::*;
 
 /// One file of each of several ecosystems that no built-in probe reads.
-const MANIFESTS: [&str; 12] = [
+const MANIFESTS: [&str; 11] = [
     "Package.swift",
     "Podfile",
-    "api/App.csproj",
-    "build.gradle.kts",
+    "api/app.cabal",
+    "build.sbt",
     "conanfile.txt",
     "deno.json",
     "environment.yml",
     "infra/main.tf",
     "mix.exs",
-    "pom.xml",
     "pubspec.yaml",
     "setup.py",
 ];
@@ -59,11 +58,11 @@ fn every_report_names_each_file() {
 #[test]
 fn fixtures_installed_dependencies_and_what_a_graph_read_are_left_out() {
     let scratch = Scratch::healthy();
-    for file in ["testdata/pom.xml", "vendor/a/b/composer.json", "deps/mix.exs", "composer.json", "vendor/pom.xml"] {
+    for file in ["testdata/mix.exs", "Pods/a/Podfile", "deps/mix.exs", "Podfile", "Pods/mix.exs"] {
         scratch.write(file, "{}");
     }
     scratch.write("requirements.txt", "-r requirements/base.txt\n").write("requirements/base.txt", "flask==3.0.0\n");
-    assert_eq!(unread_paths(&scratch, ""), ["composer.json", "deps/mix.exs", "vendor/pom.xml"]);
+    assert_eq!(unread_paths(&scratch, ""), ["Podfile", "Pods/mix.exs", "deps/mix.exs"]);
 }
 
 #[test]
@@ -78,7 +77,7 @@ fn what_a_probe_could_not_read_or_was_not_run_on_counts() {
 fn a_changed_new_or_removed_manifest_is_unjudged_and_passes_a_severity() {
     type Edit = fn(&Scratch) -> &Scratch;
     let edits: [(&str, Edit); 3] = [
-        ("api/App.csproj", |scratch| scratch.write("api/App.csproj", "2")),
+        ("api/app.cabal", |scratch| scratch.write("api/app.cabal", "2")),
         ("Gemfile", |scratch| scratch.write("Gemfile", "1")),
         ("Podfile", |scratch| scratch.remove("Podfile")),
     ];

@@ -72,3 +72,12 @@ fn an_action_is_judged_by_its_tag_unless_that_floats_across_the_fix() {
         assert_eq!(why(&scratch, "--advisories ../osv.json")["outcome"], outcome, "{reference}");
     }
 }
+
+#[test]
+fn an_advisory_about_the_standard_library_is_no_all_clear_for_a_go_module() {
+    let scratch = locked(&[]);
+    scratch.write("../osv.json", record("Go", "stdlib", "1.22.5").to_string());
+    assert_eq!(why(&scratch, "--advisories ../osv.json")["outcome"], "absent");
+    scratch.write("go.mod", "module example.test/app\n\ngo 1.22\n");
+    scratch.run("why --advisories ../osv.json").exits(0, "the version of Go that builds this").prints("Can't tell");
+}

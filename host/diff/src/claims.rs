@@ -1,4 +1,4 @@
-//! Doubts an outside probe's claim to a file, so that installing a probe never hides an edit.
+//! Doubts a graph's claim to a file, so that a probe which reads only part of one never hides an edit.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -63,13 +63,17 @@ impl Diff {
 fn compare(base: &Snapshot, head: &Snapshot) -> Result<Found> {
     let mut found = Found::default();
     let had_graph = |probe: &str| base.document.graph_probes().any(|(name, _)| name.as_str() == probe);
-    for project in head.projects_from(|probe| !had_graph(probe))? {
+    // Actions and images have kinds of change of their own.
+    let counts = |snapshot: &Snapshot, probe: &str| {
+        !(snapshot.is_tooling(probe) && snapshot.document.untyped_slice(probe).is_some())
+    };
+    for project in head.projects_from(|probe| counts(head, probe) && !had_graph(probe))? {
         let file = project.lockfile.clone().unwrap_or_else(|| project.manifest_in(&project.path));
         found.cannot_judge(Kind::OF_PACKAGES, &file, "the base was gathered without the probe that reads it");
     }
 
-    let head = Side::new(head, head.projects_from(had_graph)?);
-    let base = Side::new(base, base.projects()?);
+    let head = Side::new(head, head.projects_from(|probe| counts(head, probe) && had_graph(probe))?);
+    let base = Side::new(base, base.projects_from(|probe| counts(base, probe))?);
     coverage::compare(&base, &head, &mut found)?;
     not_read::compare(&base, &head, &mut found)?;
     findings::compare(base.document, head.document, &mut found);

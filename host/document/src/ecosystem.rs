@@ -18,6 +18,8 @@ pub struct Ecosystem {
     pub distributions: Vec<Distribution>,
     /// Whether its packages serve the build or the deployment, as actions and base images do.
     pub tooling: bool,
+    /// What OSV lists as packages, and comes with the compiler, so that no graph has it.
+    pub toolchain: Vec<String>,
     /// How its versions are ordered.
     pub versions: Order,
     pub(crate) ranges: Option<Ranges>,

@@ -73,6 +73,12 @@ impl Ecosystems {
         known
     }
 
+    /// Whether a row or a distribution has this name in OSV, in any letter case.
+    pub fn has_osv_name(&self, name: &str) -> bool {
+        let of_rows = self.rows.iter().filter_map(|row| row.osv.as_ref());
+        of_rows.chain(self.distributions().map(|one| &one.osv)).any(|own| own.eq_ignore_ascii_case(name))
+    }
+
     /// Every distribution of every row.
     pub fn distributions(&self) -> impl Iterator<Item = &Distribution> {
         self.rows.iter().flat_map(|row| &row.distributions)

@@ -25,6 +25,11 @@ pub struct Purl {
 }
 
 impl Ecosystem {
+    /// That of what no package manager knows.
+    pub fn generic() -> Self {
+        Self { name: GENERIC.to_owned(), ..Self::default() }
+    }
+
     /// The purl of a package, with at most one qualifier. None for an empty name.
     pub fn purl(&self, name: &str, version: Option<&str>, qualifier: Option<(&str, &str)>) -> Option<String> {
         let name = self.canonical(name);

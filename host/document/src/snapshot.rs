@@ -48,6 +48,12 @@ impl Snapshot {
         self.lists_all_unread_files() || first_release::knew_lockfile(file)
     }
 
+    /// Whether a probe's graph is of what serves the build or the deployment, such as actions.
+    pub fn is_tooling(&self, probe: &str) -> bool {
+        let ecosystem = self.document.probe_status.get(probe).and_then(|status| status.ecosystem.as_ref());
+        ecosystem.is_some_and(|name| self.ecosystems.named(name).tooling)
+    }
+
     /// The projects of every graph, by ecosystem.
     pub fn projects(&self) -> Result<Vec<Project>> {
         self.projects_from(|_| true)

@@ -61,7 +61,7 @@ impl Gatherer {
         let catalogs = Catalogs::with(&config.catalogs)?;
         let sensitive = catalogs.entries("sensitive_files")?.into();
         Ok(Self {
-            plan: plan(probes.usable, &probes.absent, selection, &config, &sensitive)?,
+            plan: plan(probes.usable, &probes.absent, selection, &config, &sensitive, &*catalogs.ecosystems()?)?,
             rejected: probes.rejected,
             shapes: Arc::new(Shapes::new(&catalogs)?),
             not_read: Arc::new(not_read::Rules::new(&catalogs, sensitive)?),
@@ -93,7 +93,7 @@ impl Gatherer {
         let untrusted = if options.trusted { &[] } else { std::slice::from_ref(&root) };
         let cache = self.config.open_cache(CachePart::Results, untrusted, Results::open)?;
         if cache.as_ref().is_none_or(|cache| cache.is_new) {
-            self.warm_up();
+            self.warm_up(&root);
         }
         let home = std::env::home_dir();
         let sanitizer =
@@ -149,12 +149,14 @@ impl Gatherer {
         tools
     }
 
-    /// The run will end with its bulkiest probe, so that is made ready while the files are being listed.
-    fn warm_up(&self) {
-        let is_bulky = |planned: &&Arc<Planned>| {
-            planned.selected && planned.manifest().name.is_built_in() && planned.manifest().is_bulky()
-        };
-        if let Some(planned) = self.plan.iter().find(is_bulky).filter(|planned| !planned.probe.is_loaded()).cloned() {
+    /// The run will end with its bulkiest probe, so the likeliest is made ready while the files are being listed.
+    fn warm_up(&self, root: &Root) {
+        let candidates = self.plan.iter().filter(|planned| planned.selected && planned.manifest().name.is_built_in());
+        let bulky = candidates.filter_map(|planned| Some((planned.bulky_graph.as_ref()?, planned)));
+        let likeliest = bulky.min_by_key(|(ecosystem, planned)| (!root.shows(&planned.applies_when), *ecosystem));
+        if let Some(planned) =
+            likeliest.map(|(_, planned)| Arc::clone(planned)).filter(|planned| !planned.probe.is_loaded())
+        {
             std::thread::spawn(move || planned.probe.prepare());
         }
     }

@@ -86,11 +86,6 @@ impl Manifest {
         self.catalogs.iter().any(|catalog| catalog == not_read::LOCKFILES)
     }
 
-    /// Whether it is likely to give much output.
-    pub(crate) fn is_bulky(&self) -> bool {
-        self.graph.is_some() || self.raw_schema.is_some()
-    }
-
     fn check_slice(&self) -> Result<(), String> {
         match (&self.slice, &self.schema) {
             (Some(name), Some(_)) if is_word(name, &['_', '-']) => Ok(()),

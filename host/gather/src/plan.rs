@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use codegenie_base::{Error, Result};
 use codegenie_config::Config;
-use codegenie_document::ProbeName;
+use codegenie_document::{Ecosystem, Ecosystems, ProbeName};
 use codegenie_repo::Globs;
 use codegenie_sandbox::Limits;
 
@@ -29,6 +29,8 @@ pub(crate) struct Planned {
     pub(crate) selected: bool,
     /// The probes that must be done before it starts.
     pub(crate) after: Vec<ProbeName>,
+    /// The ecosystem of its graph, unless that is of tooling, and so small.
+    pub(crate) bulky_graph: Option<Arc<Ecosystem>>,
     pub(crate) applies_when: Globs,
     pub(crate) grants: Grants,
     pub(crate) limits: Limits,
@@ -47,6 +49,7 @@ pub(crate) fn plan(
     selection: &Selection,
     config: &Config,
     sensitive: &Arc<[SensitiveFiles]>,
+    ecosystems: &Ecosystems,
 ) -> Result<Vec<Arc<Planned>>> {
     let after: Vec<Vec<ProbeName>> = probes.iter().map(|probe| predecessors(probe.manifest(), &probes)).collect();
     let selected = Requirements::new(&probes, &after, absent, config)?.select(selection)?;
@@ -57,6 +60,11 @@ pub(crate) fn plan(
             |error| Error::failed(format!("a glob for probe `{}` is not valid", manifest.name)).because(error);
         Ok(Arc::new(Planned {
             selected: selected.contains(manifest.name.as_str()),
+            bulky_graph: manifest
+                .graph
+                .as_ref()
+                .map(|graph| ecosystems.named(&graph.ecosystem))
+                .filter(|one| !one.tooling),
             // The loader has compiled an outside probe's globs once.
             applies_when: Globs::deferred(&manifest.applies_when).map_err(bad_glob)?,
             grants: Grants::new(&manifest.reads, &own.grants, Arc::clone(sensitive)).map_err(bad_glob)?,

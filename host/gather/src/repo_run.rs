@@ -108,8 +108,9 @@ impl RepoRun {
 
 fn status(run: &ProbeRun, sources: &Sources) -> ProbeStatus {
     let manifest = run.manifest();
-    let outside_result = run.result.as_ref().filter(|_| !manifest.name.is_built_in());
-    let claimed = outside_result.map_or(&[][..], |result| &result.accounted_files);
+    // A built-in slice tells `diff` the rest of what its files say. A graph alone may not.
+    let doubted = run.result.as_ref().filter(|_| !manifest.name.is_built_in() || manifest.slice.is_none());
+    let claimed = doubted.map_or(&[][..], |result| &result.accounted_files);
     ProbeStatus {
         status: run.status(),
         version: manifest.version.clone(),

@@ -1,5 +1,7 @@
 //! Holds a probe's slice and raw artifact to the schemas in its manifest.
 
+use std::sync::{Arc, LazyLock};
+
 use jsonschema::json::{JsonText, JsonTextDocument};
 use jsonschema::{Draft, PatternOptions, Validator};
 use serde_json::Value;
@@ -7,15 +9,16 @@ use serde_json::Value;
 use crate::manifest::Manifest;
 use crate::subset;
 
-const GRAPH: &str = include_str!("../../../schema/graph.schema.json");
+static GRAPH: LazyLock<Result<Arc<Schema>, String>> =
+    LazyLock::new(|| Schema::compile(include_str!("../../../schema/graph.schema.json"), true).map(Arc::new));
 /// Of one pattern, compiled.
 const MAX_PATTERN_BYTES: usize = 1 << 20;
 const MAX_ERRORS: usize = 1_000_000;
 
 pub(crate) struct Schemas {
-    pub(crate) slice: Option<Schema>,
+    pub(crate) slice: Option<Arc<Schema>>,
     /// The graph's and its own, as far as it has them.
-    pub(crate) raw: Vec<Schema>,
+    pub(crate) raw: Vec<Arc<Schema>>,
 }
 
 /// Whether the schemas in a manifest can be used, and if not, why.
@@ -27,10 +30,11 @@ impl Schemas {
     pub(crate) fn compile(manifest: &Manifest) -> Result<Self, String> {
         let own = |key, schema| {
             Schema::compile(schema, manifest.name.is_built_in())
+                .map(Arc::new)
                 .map_err(|cause| format!("`{key}` is not usable: {cause}"))
         };
         let slice = manifest.schema.as_ref().map(|schema| own("schema", schema.get())).transpose()?;
-        let of_graph = manifest.graph.as_ref().map(|_| Schema::compile(GRAPH, true));
+        let of_graph = manifest.graph.as_ref().map(|_| GRAPH.clone());
         let of_raw = manifest.raw_schema.as_ref().map(|schema| own("raw_schema", schema.get()));
         Ok(Self { slice, raw: of_graph.into_iter().chain(of_raw).collect::<Result<_, _>>()? })
     }

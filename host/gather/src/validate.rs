@@ -58,7 +58,7 @@ pub(crate) fn validate_with_deadline(output: Output, schemas: Arc<Schemas>) -> V
 
 impl Cap {
     /// Fails if `text` is too much or no JSON. Otherwise says how it breaks one of `schemas`, if it does.
-    fn check(&self, text: &mut String, schemas: &[Schema]) -> Result<Option<String>, Failure> {
+    fn check(&self, text: &mut String, schemas: &[Arc<Schema>]) -> Result<Option<String>, Failure> {
         let within = |amount: usize, limit: usize, unit: &str| {
             if amount <= limit {
                 Ok(())

@@ -8,7 +8,7 @@ use codegenie_base::files::{TEMPORARY_PREFIX, create_private};
 use codegenie_base::{Error, Result};
 use codegenie_repo::Root;
 
-use crate::folder::{ambient, not_a_folder, subfolder, write_error};
+use crate::folder::{OutputFolder, ambient, not_a_folder, subfolder, write_error};
 
 /// The place of one file. It is opened before the work starts, so that a refusal costs nothing.
 #[derive(Debug)]
@@ -53,6 +53,14 @@ impl OutputFile {
     pub fn write(&self, content: &str) -> Result<()> {
         let name = Path::new(self.path.file_name().unwrap_or_default());
         replace(&self.dir, name, content).map_err(|error| refused(self.path(), error))
+    }
+}
+
+impl OutputFolder {
+    /// The place of one more file in it.
+    pub fn file(&self, name: &str) -> Result<OutputFile> {
+        let path = self.path.join(name);
+        Ok(OutputFile { dir: self.dir.try_clone().map_err(|error| write_error(&path, error))?, path })
     }
 }
 

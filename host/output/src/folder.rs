@@ -11,7 +11,7 @@ use codegenie_document::ProbeName;
 use codegenie_repo::{Globs, Root};
 use rustix::fs::{FlockOperation, Mode, OFlags};
 
-use crate::layout::{DEFAULT_FOLDER, DOCUMENT, INVALID_DOCUMENT, RAW, RUNS, STAGING};
+use crate::layout::{CYCLONEDX_BILL, DEFAULT_FOLDER, DOCUMENT, INVALID_DOCUMENT, RAW, RUNS, SPDX_BILL, STAGING};
 
 /// More than any file that gather writes.
 const MAX_FILE_BYTES: u64 = 1 << 30;
@@ -79,7 +79,9 @@ impl OutputFolder {
     /// Globs for its files, if they lie in the repository, where the next run would count them.
     pub fn own_files(&self, root: &Root) -> Vec<String> {
         let inside = Some(&self.path).filter(|_| self.own_parent.is_none()).and_then(|path| root.relative(path));
-        let names = |folder: PathBuf| [DOCUMENT, INVALID_DOCUMENT, RAW, RUNS, STAGING].map(|name| folder.join(name));
+        let names = |folder: PathBuf| {
+            [DOCUMENT, INVALID_DOCUMENT, CYCLONEDX_BILL, SPDX_BILL, RAW, RUNS, STAGING].map(|name| folder.join(name))
+        };
         inside.into_iter().flat_map(names).map(|path| Globs::escape(&path.to_string_lossy())).collect()
     }
 

@@ -14,5 +14,5 @@ pub mod yaml;
 pub use audit::Verdict;
 pub use file::OutputFile;
 pub use folder::OutputFolder;
-pub use layout::{DEFAULT_FOLDER, DOCUMENT, INVALID_DOCUMENT};
+pub use layout::{CYCLONEDX_BILL, DEFAULT_FOLDER, DOCUMENT, INVALID_DOCUMENT, SPDX_BILL};
 pub use run::{ExitStatus, ProbeRecord, RunOutput};

@@ -21,7 +21,7 @@ const MAX_MEMBERS: usize = 40;
 /// The brief.
 pub fn render(snapshot: &Snapshot) -> Result<String> {
     let document = &snapshot.document;
-    let projects = snapshot.projects()?;
+    let projects = snapshot.projects_from(|probe| !snapshot.is_tooling(probe))?;
     let commit = document
         .repo
         .git_commit

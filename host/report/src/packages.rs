@@ -6,6 +6,7 @@ use codegenie_base::words::{counted, grouped};
 use codegenie_document::graph::Project;
 
 pub(crate) const UNKNOWN_SCOPE: &str = "dev and runtime are not told apart";
+pub(crate) const INDIRECT_MISSING: &str = "indirect packages may be missing";
 
 /// Its lockfile, or else its folder.
 pub(crate) fn place(project: &Project) -> &str {
@@ -14,7 +15,9 @@ pub(crate) fn place(project: &Project) -> &str {
 
 /// `45 packages, 12 direct, 3 dev`, and what is not known.
 pub(crate) fn counts(project: &Project) -> String {
-    let mut parts = vec![counted(project.packages.len() as u64, "package")];
+    let unversioned: BTreeSet<&str> =
+        project.unlocked().filter(|(_, one)| one.local.is_none()).map(|(_, one)| one.name.as_str()).collect();
+    let mut parts = vec![counted((project.packages.len() + unversioned.len()) as u64, "package")];
     if !project.importers.is_empty() {
         parts.push(format!("{} direct", grouped(direct(project).len() as u64)));
     }
@@ -22,9 +25,7 @@ pub(crate) fn counts(project: &Project) -> String {
     if dev > 0 {
         parts.push(format!("{} dev", grouped(dev as u64)));
     }
-    if !project.is_locked {
-        parts.push("nothing locked".to_owned());
-    }
+    parts.extend(project.gap().map(|reason| format!("{INDIRECT_MISSING} ({reason})")));
     if project.has_unknown_scope() {
         parts.push(UNKNOWN_SCOPE.to_owned());
     }

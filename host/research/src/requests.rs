@@ -47,7 +47,7 @@ impl Withheld {
 
 /// Sorted by id.
 pub(crate) fn of(snapshot: &Snapshot) -> Result<Vec<PackageRequest>> {
-    let projects = snapshot.projects()?;
+    let projects = snapshot.projects_from(|probe| !snapshot.is_tooling(probe))?;
     let mut members = HashSet::new();
     for project in &projects {
         let names = project.importers.iter().flat_map(|importer| &importer.name);

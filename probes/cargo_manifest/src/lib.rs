@@ -16,7 +16,7 @@ mod workspace;
 
 use std::collections::BTreeSet;
 
-use codegenie_probe_common::fixtures::{self, Fixtures};
+use codegenie_probe_common::fixtures::{self, Fixtures, Vendors};
 use codegenie_sdk::graph::Project;
 use codegenie_sdk::{Host, Manifest, NoSlice, Probe, Report, Result, path};
 
@@ -72,9 +72,8 @@ impl Probe for CargoManifest {
 
 /// Those that are neither test data nor vendored. The others make no project, but may be members of one.
 fn own_files<'a>(fixtures: &Fixtures, files: &'a [String]) -> Vec<&'a str> {
-    let folders: BTreeSet<&str> = files.iter().map(|file| path::parent(file)).collect();
-    let is_vendor = |folder: &str| path::file_name(folder) == "vendor" && folders.contains(path::parent(folder));
-    let is_own = |file: &&str| !fixtures.hold(file) && !path::ancestors(file).any(is_vendor);
+    let vendors = Vendors::beside(files);
+    let is_own = |file: &&str| !fixtures.hold(file) && !vendors.hold(file);
     files.iter().map(String::as_str).filter(is_own).collect()
 }
 

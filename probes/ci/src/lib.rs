@@ -1,6 +1,7 @@
 //! Finds a repository's CI pipelines and what they run.
 
 mod choice;
+mod graph;
 mod pipeline;
 mod providers;
 #[cfg(test)]
@@ -32,6 +33,7 @@ impl Probe for Ci {
     fn manifest() -> Manifest {
         Manifest::new(Pipelines::PROBE, env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_DESCRIPTION"))
             .slice(Pipelines::NAME, include_str!("../../../schema/probes/ci.schema.json"))
+            .graph("github")
             // Local actions, includes and templates may lie anywhere.
             .reads(&["**/*.yml", "**/*.yaml", "**/Jenkinsfile*", "**/.nvmrc", "**/.node-version", "package.json"])
             .catalogs(&["ci_providers", "ci_commands", "test_frameworks"])
@@ -58,6 +60,9 @@ impl Probe for Ci {
         let on_github = workflows.iter().filter(|workflow| workflow.provider == "github_actions");
         let mut workflow_uses: Vec<Uses> = on_github.map(|workflow| workflow.uses.clone()).collect();
         workflow_uses.sort_by(|a, b| a.path.cmp(&b.path));
+        if let Some(project) = graph::of(&workflow_uses) {
+            reader.report.add_project(project);
+        }
         let chooser = Chooser::new(host, &workflows)?;
         let image_build_command = chooser.best(Purpose::ImageBuild);
         let mut providers = providers.into_iter();

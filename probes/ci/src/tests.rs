@@ -288,3 +288,13 @@ proptest::proptest! {
         proptest::prop_assert!(found.slice["workflows"][0]["path"] == path || found.confidence == Confidence::Low);
     }
 }
+
+#[test]
+fn the_graph_has_the_repository_of_each_remote_action() {
+    let steps = "[{uses: acme/kit/lint@v2}, {uses: acme/kit/test@v2}, {uses: 'docker://alpine'}]";
+    let workflow = format!("on: push\njobs: {{a: {{steps: {steps}}}}}");
+    let found = codegenie_probe_common::testing::gather::<super::Ci>(&[(".github/workflows/ci.yml", &workflow)]);
+    let [package] = &found.raw["projects"][0]["packages"].as_array().unwrap()[..] else { panic!() };
+    assert_eq!([&package["name"], &package["version"]], ["acme/kit", "v2"]);
+    assert_eq!(found.raw["projects"][0]["importers"][0]["dependencies"][0]["file"], ".github/workflows/ci.yml");
+}

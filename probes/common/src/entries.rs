@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use codegenie_facts::graph::{Dependency, DependencyType, Importer, LocalFolder, Origin, Package, Project, Source};
 
-use crate::sorted;
+use crate::{FastMap, sorted};
 
 /// A place in [`Entries::entries`].
 pub type EntryId = usize;
@@ -14,6 +14,8 @@ pub type EntryId = usize;
 pub struct Entries {
     /// The entries.
     pub entries: Vec<Entry>,
+    /// The licence of each entry that has one.
+    pub licenses: FastMap<EntryId, String>,
 }
 
 /// One entry of a lockfile.
@@ -150,7 +152,7 @@ impl Entries {
 
     /// Walks the entries, then merges those of one package. `importers` come without `dependencies`,
     /// and the project accounts for no file yet.
-    pub fn publish(self, path: &str, lockfile: Option<&str>, importers: Vec<(Importer, Vec<Declared>)>) -> Project {
+    pub fn publish(mut self, path: &str, lockfile: Option<&str>, importers: Vec<(Importer, Vec<Declared>)>) -> Project {
         let importer_folders = sorted(importers.iter().map(|(importer, _)| importer.path.clone()));
         let is_importer = |folder: &str| importer_folders.binary_search_by(|known| known.as_str().cmp(folder)).is_ok();
         let declared = || importers.iter().flat_map(|(_, declared)| declared);
@@ -181,6 +183,7 @@ impl Entries {
                     package.direct = Some(direct[id]);
                     package.dev = Some(!runtime[id]);
                     package.origins = origins;
+                    package.license = self.licenses.remove(&id);
                     package.dependencies = Some(dependencies);
                     package.install_script = install_script.then_some(true);
                     packages.push(package);
@@ -196,7 +199,8 @@ impl Entries {
     }
 }
 
-fn merged(mut packages: Vec<Package>) -> Vec<Package> {
+/// One package for each `name@version`, sorted.
+pub fn merged(mut packages: Vec<Package>) -> Vec<Package> {
     packages.sort_by(|a, b| (&a.name, &a.version).cmp(&(&b.name, &b.version)));
     packages.dedup_by(|twin, kept| {
         let is_same = (&twin.name, &twin.version) == (&kept.name, &kept.version);

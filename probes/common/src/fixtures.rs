@@ -1,4 +1,6 @@
-//! Tells test data from the real thing.
+//! Tells test data and vendored code from the real thing.
+
+use std::collections::BTreeSet;
 
 use codegenie_sdk::{Host, Result, path};
 use serde::Deserialize;
@@ -35,5 +37,20 @@ impl Fixtures {
     /// Like [`files_named`], without test data.
     pub fn named(&self, host: &impl Host, names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Vec<String>> {
         Ok(files_named(host, names)?.into_iter().filter(|file| !self.hold(file)).collect())
+    }
+}
+
+/// The folders that have one of an ecosystem's files, and so may have its dependencies installed in `vendor`.
+pub struct Vendors<'a>(BTreeSet<&'a str>);
+
+impl<'a> Vendors<'a> {
+    /// Takes all the manifests and lockfiles of one ecosystem.
+    pub fn beside(files: impl IntoIterator<Item = &'a String>) -> Self {
+        Self(files.into_iter().map(|file| path::parent(file)).collect())
+    }
+
+    /// Whether `file` is an installed dependency's.
+    pub fn hold(&self, file: &str) -> bool {
+        path::ancestors(file).any(|above| path::file_name(above) == "vendor" && self.0.contains(path::parent(above)))
     }
 }

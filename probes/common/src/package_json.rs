@@ -14,6 +14,7 @@ pub struct PackageJson {
     /// False if the file is broken.
     pub was_read: bool,
     pub name: Option<String>,
+    pub license: Option<String>,
     pub scripts: Table,
     pub dependencies: Table,
     pub dev_dependencies: Table,
@@ -31,6 +32,17 @@ pub struct PackageJson {
     pub overrides: Vec<String>,
     /// Those two and `resolutions`, each as written, by the name of its field.
     pub forced: BTreeMap<String, serde_json::Value>,
+}
+
+/// The licence of a manifest or a lockfile's entry. Old ones have an object with a `type`, or a list to choose from.
+pub fn license(package: &Node<'_>) -> Option<String> {
+    let written = package.get("license").or_else(|| package.get("licenses"))?;
+    if let Some(plain) = written.as_str() {
+        return Some(plain.to_owned());
+    }
+    let choices: Vec<&str> =
+        written.one_or_many().iter().filter_map(|one| one.as_str().or(one["type"].as_str())).collect();
+    (!choices.is_empty()).then(|| choices.join(" OR "))
 }
 
 impl PackageJson {
@@ -52,6 +64,7 @@ impl PackageJson {
         Self {
             was_read: true,
             name: string(&root["name"]),
+            license: license(root),
             scripts: pairs(&root["scripts"]).collect(),
             dev_dependencies: pairs(&root["devDependencies"]).collect(),
             optional_dependencies: pairs(&root["optionalDependencies"]).collect(),

@@ -9,7 +9,7 @@ mod tests;
 
 use std::collections::BTreeSet;
 
-use codegenie_probe_common::fixtures::{self, Fixtures};
+use codegenie_probe_common::fixtures::{self, Fixtures, Vendors};
 use codegenie_sdk::graph::Project;
 use codegenie_sdk::{Confidence, Host, Manifest, NoSlice, Probe, Repo, Report, Result, caps, path};
 
@@ -61,11 +61,8 @@ impl Probe for ComposerManifest {
 fn project_files(host: &impl Host) -> Result<BTreeSet<String>> {
     let fixtures = Fixtures::load(host)?;
     let files = host.files(FILES)?;
-    let folders: BTreeSet<&str> = files.iter().map(|file| path::parent(file)).collect();
-    let is_installed = |file: &str| {
-        path::ancestors(file).any(|above| path::file_name(above) == "vendor" && folders.contains(path::parent(above)))
-    };
-    Ok(files.iter().filter(|file| !fixtures.hold(file) && !is_installed(file)).cloned().collect())
+    let vendors = Vendors::beside(&files);
+    Ok(files.iter().filter(|file| !fixtures.hold(file) && !vendors.hold(file)).cloned().collect())
 }
 
 /// The project as its lockfile has it, unless that is broken.

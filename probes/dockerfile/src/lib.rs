@@ -1,5 +1,6 @@
 //! Finds the images that a repository's Dockerfiles build.
 
+mod graph;
 mod here_documents;
 mod stages;
 mod syntax;
@@ -30,6 +31,7 @@ impl Probe for Dockerfile {
     fn manifest() -> Manifest {
         Manifest::new(Dockerfiles::PROBE, env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_DESCRIPTION"))
             .slice(Dockerfiles::NAME, include_str!("../../../schema/probes/dockerfile.schema.json"))
+            .graph("docker")
             .applies_when(NAMES)
             .reads(NAMES)
             .catalogs(&["languages", fixtures::CATALOG])
@@ -60,6 +62,10 @@ impl Probe for Dockerfile {
             let (stages, image) = stages::evaluate(&text, &file, &mut ports, report)?;
             Some(File { path: file, stages, image })
         });
-        Ok(Dockerfiles { files: files.collect() })
+        let files: Vec<File> = files.collect();
+        if let Some(project) = graph::of(&files) {
+            report.add_project(project);
+        }
+        Ok(Dockerfiles { files })
     }
 }

@@ -99,3 +99,17 @@ proptest::proptest! {
         proptest::prop_assert_eq!(&found.slice["files"][0]["base_image"], "a");
     }
 }
+
+#[test]
+fn the_graph_has_each_outside_image_and_no_stage() {
+    let text =
+        "FROM registry.example.test:5000/tools AS Build\nFROM build\nFROM scratch\nFROM node:20@sha256:ab\nFROM $OPEN";
+    let found = codegenie_probe_common::testing::gather::<super::Dockerfile>(&[("api/Dockerfile", text)]);
+    let packages = found.raw["projects"][0]["packages"].as_array().unwrap();
+    let ids: Vec<_> = packages.iter().map(|one| [&one["name"], &one["version"]]).collect();
+    assert_eq!(ids, [["node", "20"], ["registry.example.test:5000/tools", "latest"]]);
+    assert_eq!(
+        [&packages[0]["origins"][0]["integrity"], &packages[0]["origins"][0]["file"]],
+        ["sha256:ab", "api/Dockerfile"]
+    );
+}

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// The raw artifact of a probe whose manifest has `graph`. What is absent is unknown, which is not `false`.
+/// The raw artifact of a probe whose manifest has `graph`. What is absent or null is unknown, which is not `false`.
 /// A folder is written from the repository's root, and a project's file from that project's folder.
 #[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
 #[non_exhaustive]
@@ -105,16 +105,14 @@ pub enum DependencyType {
 pub struct Package {
     /// Its real name, never an alias, as OSV writes it: `group:artifact`, a Go module's path, `vendor/name`.
     pub name: String,
-    /// Without peer or patch suffixes. Where the lockfile has none for a git or tarball package, its reference.
+    /// Without peer or patch suffixes. Where the lockfile has none for a git or tarball package, its reference, or empty.
     pub version: String,
     /// The kind of place that it comes from. If any copy is from outside a registry, that copy's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<Source>,
     /// Whether the project or a member declares it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub direct: Option<bool>,
     /// Whether nothing but development needs it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub dev: Option<bool>,
     /// Each distinct file, address and hash under which it is listed.
     #[serde(default)]

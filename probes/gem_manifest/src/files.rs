@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use codegenie_probe_common::FastMap;
-use codegenie_probe_common::fixtures::Fixtures;
+use codegenie_probe_common::fixtures::{Fixtures, Vendors};
 use codegenie_sdk::{Host, Repo, Report, Result, path};
 
 use crate::ruby;
@@ -26,14 +26,10 @@ pub(crate) fn bundles_by_folder(host: &impl Host) -> Result<BTreeMap<String, Vec
     let lockfiles = host.files(LOCKFILES)?;
     let gemfiles: BTreeSet<String> = host.files(GEMFILES)?.into_iter().collect();
     let gemspecs = host.files(GEMSPECS)?;
-    let projects: BTreeSet<&str> =
-        lockfiles.iter().chain(&gemfiles).chain(&gemspecs).map(|file| path::parent(file)).collect();
-    let is_installed = |file: &str| {
-        path::ancestors(file).any(|above| path::file_name(above) == "vendor" && projects.contains(path::parent(above)))
-    };
+    let vendors = Vendors::beside(lockfiles.iter().chain(&gemfiles).chain(&gemspecs));
 
     let mut folders = BTreeMap::<String, Vec<Bundle>>::new();
-    for file in lockfiles.iter().filter(|file| !fixtures.hold(file) && !is_installed(file)) {
+    for file in lockfiles.iter().filter(|file| !fixtures.hold(file) && !vendors.hold(file)) {
         let folder = path::parent(file);
         let name = path::file_name(file);
         let gemfile = name.strip_suffix(".lock").unwrap_or("gems.rb");

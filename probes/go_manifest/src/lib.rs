@@ -9,9 +9,7 @@ mod syntax;
 mod tests;
 mod workspace;
 
-use std::collections::BTreeSet;
-
-use codegenie_probe_common::fixtures::{self, Fixtures};
+use codegenie_probe_common::fixtures::{self, Fixtures, Vendors};
 use codegenie_sdk::{Host, Manifest, NoSlice, Probe, Report, Result, path};
 
 use go_mod::Modules;
@@ -46,9 +44,8 @@ impl Probe for GoManifest {
 /// Each `go.mod` and `go.work` that is neither test data nor vendored, from the root down.
 fn own_files(host: &impl Host) -> Result<Vec<String>> {
     let files = Fixtures::load(host)?.named(host, [go_mod::FILE, workspace::FILE])?;
-    let folders: BTreeSet<&str> = files.iter().map(|file| path::parent(file)).collect();
-    let is_vendor = |folder: &str| path::file_name(folder) == "vendor" && folders.contains(path::parent(folder));
-    let mut own: Vec<String> = files.iter().filter(|file| !path::ancestors(file).any(is_vendor)).cloned().collect();
+    let vendors = Vendors::beside(&files);
+    let mut own: Vec<String> = files.iter().filter(|file| !vendors.hold(file)).cloned().collect();
     own.sort_by_cached_key(|file| path::depth(file));
     Ok(own)
 }

@@ -1,9 +1,11 @@
 //! Finds a repository's languages, frameworks and workspace.
 
+mod frameworks;
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use codegenie_facts::slices::Slice;
 use codegenie_facts::slices::language_detection::{LanguageStack, Monorepo, MonorepoTool};
@@ -11,6 +13,11 @@ use codegenie_probe_common::projects::{self, Project};
 use codegenie_probe_common::{fixtures, sorted};
 use codegenie_sdk::{Host, Manifest, Probe, Report, Result, path};
 use serde::Deserialize;
+
+static READS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    let others = frameworks::MANIFESTS.iter().flat_map(|(_, globs)| globs.iter().copied());
+    ["**/package.json", "**/pnpm-workspace.yaml", "**/lerna.json"].into_iter().chain(others).collect()
+});
 
 /// The probe.
 pub struct LanguageDetection;
@@ -21,7 +28,7 @@ impl Probe for LanguageDetection {
     fn manifest() -> Manifest {
         Manifest::new(LanguageStack::PROBE, env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_DESCRIPTION"))
             .slice(LanguageStack::NAME, include_str!("../../../schema/probes/language_detection.schema.json"))
-            .reads(&["**/package.json", "**/pnpm-workspace.yaml", "**/lerna.json"])
+            .reads(&READS)
             .catalogs(&["languages", "frameworks", fixtures::CATALOG])
     }
 
@@ -31,7 +38,7 @@ impl Probe for LanguageDetection {
         Ok(LanguageStack {
             counts,
             primary,
-            framework_hints: frameworks(host, report, &projects)?,
+            framework_hints: frameworks::find(host, report, &projects)?,
             monorepo: projects.first().map_or(Ok(None), |primary| monorepo(host, primary))?,
         })
     }
@@ -65,20 +72,6 @@ fn languages(host: &impl Host) -> Result<(BTreeMap<String, usize>, Option<String
     let primary =
         programming.min_by_key(|&(_, count)| std::cmp::Reverse(count)).map(|(language, _)| language.name.clone());
     Ok((present.map(|(language, count)| (language.name.clone(), count)).collect(), primary))
-}
-
-fn frameworks(host: &impl Host, report: &mut Report, projects: &[Project]) -> Result<Vec<String>> {
-    #[derive(Deserialize)]
-    struct Framework {
-        name: String,
-        packages: Vec<String>,
-    }
-    let members: Vec<_> = projects.iter().flat_map(|project| project.member_manifests(host, report)).collect();
-    let manifests = || projects.iter().map(|project| &project.manifest).chain(&members);
-    let in_use = |framework: &Framework| {
-        framework.packages.iter().any(|package| manifests().any(|manifest| manifest.declares(package)))
-    };
-    Ok(sorted(host.catalog_entries("frameworks")?.into_iter().filter(in_use).map(|framework| framework.name)))
 }
 
 fn monorepo(host: &impl Host, project: &Project) -> Result<Option<Monorepo>> {

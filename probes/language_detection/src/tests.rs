@@ -70,3 +70,22 @@ fn a_broken_manifest_costs_only_what_it_declares() {
     assert_eq!((found.ids(), found.confidence), (vec!["package_json.malformed"; 2], Confidence::Low));
     assert_eq!((found.diagnostics[1].place.line, &found.slice["primary"]), (Some(3), &json!("typescript")));
 }
+
+#[test]
+fn the_frameworks_of_other_ecosystems_are_those_that_a_manifest_names() {
+    let found = gather::<Subject>(&[
+        ("Gemfile", "gem 'rails', '~> 8'\n# gem 'sinatra'\ngem 'hanami-utils'"),
+        ("api/Api.csproj", r#"<Project Sdk="Microsoft.NET.Sdk.Web"/>"#),
+        ("build.gradle", "implementation 'org.springframework.boot:spring-boot-starter:3.0.0'"),
+        ("composer.json", r#"{"require": {"laravel/framework": "^11"}}"#),
+        ("go.mod", "require github.com/gin-gonic/gin v1.9.0\nrequire github.com/go-chi/chi/v5 v5.0.0 // indirect"),
+        ("pyproject.toml", "[project]\ndescription = 'Flask is not used'\ndependencies = ['Django>=5']"),
+        ("testdata/Cargo.toml", "[dependencies]\naxum = '1'"),
+    ]);
+    assert_eq!(found.slice["framework_hints"], json!(["aspnet", "django", "gin", "laravel", "rails", "spring"]));
+}
+
+#[test]
+fn terraform_can_be_the_primary_language() {
+    assert_eq!(gather::<Subject>(&[("a.tf", ""), ("b.tf", ""), ("c.sh", "")]).slice["primary"], "terraform");
+}

@@ -135,6 +135,7 @@ impl<'a> Workspace<'a> {
         self.members.iter().map(|member| {
             let mut importer = Importer::new(member.folder);
             importer.name.clone_from(&member.manifest.name);
+            importer.license.clone_from(&member.manifest.license);
             importer.scripts.clone_from(&member.manifest.scripts);
             importer
         })

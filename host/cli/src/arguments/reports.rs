@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, ValueEnum};
+use codegenie_report::sbom::Standard;
 
 use super::scan::{PlainFormat, Scan};
 
@@ -41,8 +42,21 @@ pub(crate) enum Format {
     Markdown,
     /// A CycloneDX 1.6 bill of materials
     Cyclonedx,
+    /// An SPDX 2.3 bill of materials
+    Spdx,
     /// The findings and diagnostics, as SARIF 2.1.0
     Sarif,
+}
+
+impl Format {
+    /// The standard, if it is a bill of materials.
+    pub(crate) fn bill(self) -> Option<Standard> {
+        match self {
+            Self::Cyclonedx => Some(Standard::CycloneDx),
+            Self::Spdx => Some(Standard::Spdx),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Args)]
@@ -75,7 +89,7 @@ pub(crate) enum DiffFormat {
 
 #[derive(Args)]
 pub(crate) struct Why {
-    /// NAME, NAME@VERSION, a purl, or the id of an advisory [default: every advisory]
+    /// NAME, NAME@VERSION, 'NAME@<VERSION', a glob such as '@scope/*', a purl, or the id of an advisory [default: every advisory]
     #[arg(value_name = "PACKAGE|ADVISORY", required_unless_present = "advisories", value_parser = NonEmptyStringValueParser::new())]
     pub(crate) asked: Option<String>,
     /// The repository
@@ -93,6 +107,9 @@ pub(crate) struct Why {
     /// OSV records: a JSON file, a zip or a folder
     #[arg(long, value_name = "PATH")]
     pub(crate) advisories: Option<PathBuf>,
+    /// Exit with 7 if the package, or with --advisories an affected one, is found
+    #[arg(long)]
+    pub(crate) fail_if_found: bool,
     /// What to print
     #[arg(long, value_enum, default_value_t)]
     pub(crate) format: PlainFormat,

@@ -48,7 +48,12 @@ fn merged_by<T, K: Hash + Eq>(items: Vec<T>, key: impl Fn(&T) -> K, absorb: impl
 
 fn from_root(ecosystem: Arc<Ecosystem>, mut project: given::Project) -> Project {
     let path = resolve(".", &project.path);
-    let was_read = |name: &String| !project.packages.is_empty() || project.accounted_files().contains(name);
+    let lists = |name: &String, package: &Package| {
+        package.origins.is_empty()
+            || package.origins.iter().any(|one| one.file.as_ref().is_none_or(|file| file == name))
+    };
+    let was_read =
+        |name: &String| project.packages.iter().any(|one| lists(name, one)) || project.accounted_files().contains(name);
     let is_locked = project.lockfile.as_ref().is_some_and(was_read);
     if project.importers.is_empty() {
         project.importers.extend(importer_of_direct_packages(&project));
@@ -68,8 +73,20 @@ fn from_root(ecosystem: Arc<Ecosystem>, mut project: given::Project) -> Project 
     for folder in &mut project.local_folders {
         folder.path = resolve(".", &folder.path);
     }
-    let given::Project { lockfile, importers, packages, local_folders, overrides, other_sources, .. } = project;
-    Project { ecosystem, path, lockfile, is_locked, importers, packages, local_folders, overrides, other_sources }
+    let given::Project { lockfile, incomplete, importers, packages, local_folders, overrides, other_sources, .. } =
+        project;
+    Project {
+        ecosystem,
+        path,
+        lockfile,
+        is_locked,
+        incomplete,
+        importers,
+        packages,
+        local_folders,
+        overrides,
+        other_sources,
+    }
 }
 
 fn importer_of_direct_packages(project: &given::Project) -> Option<Importer> {
@@ -97,7 +114,10 @@ fn absorb(project: &mut Project, mut other: Project) {
             }
         }
     }
+    // One probe's lockfile says nothing of what another found only declared.
+    let unlocked = [&*project, &other].into_iter().find_map(|one| one.gap().map(str::to_owned));
     project.is_locked |= other.is_locked;
+    project.incomplete = unlocked;
     project.importers.append(&mut other.importers);
     project.packages.append(&mut other.packages);
     project.local_folders.append(&mut other.local_folders);
@@ -107,6 +127,7 @@ fn absorb(project: &mut Project, mut other: Project) {
 
 fn absorb_importer(importer: &mut Importer, other: Importer) {
     importer.name = importer.name.take().or(other.name);
+    importer.license = importer.license.take().or(other.license);
     importer.scripts.extend(other.scripts);
     importer.dependencies.extend(other.dependencies);
 }

@@ -20,6 +20,8 @@ pub struct Project {
     pub lockfile: Option<String>,
     /// Whether it has a lockfile that could be read.
     pub is_locked: bool,
+    /// Why indirect packages may be missing although it has a lockfile.
+    pub incomplete: Option<String>,
     /// It and its members; none if nothing says which packages are direct.
     pub importers: Vec<Importer>,
     /// One for each `name@version`.
@@ -40,6 +42,7 @@ impl Project {
             path,
             lockfile: None,
             is_locked: false,
+            incomplete: None,
             importers: Vec::new(),
             packages: Vec::new(),
             local_folders: Vec::new(),
@@ -86,6 +89,13 @@ impl Project {
         self.declared().filter(move |(_, one)| {
             one.resolved.is_none() && one.local.as_ref().is_none_or(|folder| !members.contains(folder))
         })
+    }
+
+    /// Why indirect packages may be missing from it, if they may.
+    pub fn gap(&self) -> Option<&str> {
+        let fetches = !self.packages.is_empty() || self.declared().any(|(_, one)| one.local.is_none());
+        let is_unlocked = !self.is_locked && fetches && !self.ecosystem.tooling;
+        self.incomplete.as_deref().or(is_unlocked.then_some("nothing locks it"))
     }
 
     /// Whether its graph can't tell, for some package, whether only development needs it.

@@ -1,6 +1,7 @@
 //! All that is known about one repository and its image.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use codegenie_base::Result;
 use codegenie_document::{Diagnostic, Document, Ecosystem, Level, Snapshot, Status};
@@ -15,6 +16,8 @@ use crate::subject::Subject;
 pub struct Evidence<'a> {
     pub(crate) snapshot: &'a Snapshot,
     pub(crate) apps: Vec<App>,
+    /// Those of the apps.
+    ecosystems: BTreeSet<Arc<Ecosystem>>,
     pub(crate) image: Option<Image<'a>>,
     pub(crate) dockerfile: Dockerfile,
     pub(crate) gaps: Vec<Gap>,
@@ -43,6 +46,7 @@ impl<'a> Evidence<'a> {
                 base.map(|base| base.source.metadata.user_input.as_str()),
             )?,
             gaps: gaps(&snapshot.document),
+            ecosystems: apps.iter().map(|app| Arc::clone(&app.project.ecosystem)).collect(),
             snapshot,
             apps,
             image,
@@ -52,6 +56,13 @@ impl<'a> Evidence<'a> {
     /// Whether a probe gives graphs of it.
     pub(crate) fn reads(&self, ecosystem: &Ecosystem) -> bool {
         self.snapshot.document.graph_probes().any(|(_, name)| name == ecosystem.name)
+    }
+
+    /// Whether `name`, in the ecosystem that OSV calls `osv`, is part of what builds one of the projects.
+    pub(crate) fn has_toolchain(&self, osv: &str, name: &str) -> bool {
+        let has =
+            |one: &Arc<Ecosystem>| one.toolchain.iter().any(|part| part == name) && one.osv.as_deref() == Some(osv);
+        self.ecosystems.iter().any(has)
     }
 
     /// Each copy of `subject` in the image.

@@ -40,7 +40,7 @@ pub enum Cause {
     VersionNotJudged,
     /// A package's ecosystem or distribution has no known name in OSV.
     PackageNotMatched,
-    /// A file of advisories is skipped, or a record names no package or an unknown ecosystem.
+    /// A file of advisories is skipped, or a record names no package, an unknown ecosystem or a toolchain.
     AdvisoryNotUsed,
     /// System packages are asked about, and there is no SBOM.
     SbomMissing,

@@ -63,9 +63,11 @@ pub(super) fn python(manifests: PythonManifests) -> Vec<Row> {
     vec![("Python", join(projects, "; "))]
 }
 
-/// The projects of every graph whose probe has no row above. Those that have are not parsed, which would cost time.
+/// The projects of every graph whose probe has no row of its own. Those are not parsed, which would cost time.
 pub(super) fn others(snapshot: &Snapshot) -> Result<Vec<Row>> {
-    let projects = snapshot.projects_from(|probe| ![Manifests::PROBE, PythonManifests::PROBE].contains(&probe))?;
+    let has_row =
+        |probe: &str| [Manifests::PROBE, PythonManifests::PROBE].contains(&probe) || snapshot.is_tooling(probe);
+    let projects = snapshot.projects_from(|probe| !has_row(probe))?;
     let (shown, more) = words::cut(&projects, MAX_PROJECTS);
     let lines = shown.iter().map(|project| {
         let names = Some(words::listed(&packages::names(project), MAX_NAMED)).filter(|names| !names.is_empty());

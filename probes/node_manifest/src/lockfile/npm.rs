@@ -6,6 +6,7 @@ use std::borrow::Cow;
 
 use codegenie_facts::graph::Source;
 use codegenie_probe_common::entries::{Entries, EntryId, Target};
+use codegenie_probe_common::package_json;
 use codegenie_probe_common::{FastMap, split_at_marker};
 use codegenie_sdk::{Node, Refusal, json, path};
 use nodejs_semver::Version;
@@ -78,6 +79,7 @@ impl<'a> Tree<'a> {
                 }
             };
             let id = self.graph.add(target);
+            self.graph.licenses.extend(package_json::license(entry).map(|license| (id, license)));
             self.locations.insert(location.into(), id);
             self.dependents.push((id, location.into(), entry));
         }

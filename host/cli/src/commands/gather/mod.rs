@@ -4,10 +4,11 @@ mod batch;
 mod verdict;
 
 use codegenie_base::{Result, json};
-use codegenie_gather::Written;
+use codegenie_gather::{RepoRun, Written};
 use codegenie_output::yaml;
 use codegenie_repo::Root;
-use codegenie_report::{brief, cyclonedx, not_read, sarif};
+use codegenie_report::sbom::{self, Standard};
+use codegenie_report::{brief, not_read, sarif};
 
 use crate::arguments::{Format, Gather, Global};
 use crate::exit::Exit;
@@ -49,13 +50,16 @@ fn print(Written { run, folder }: &Written, format: Format) -> Result<()> {
             }
             Ok(())
         }
-        Format::Cyclonedx => {
-            let bill = cyclonedx::render(&run.snapshot()?)?;
-            terminal::print(&bill.json)?;
-            for warning in &bill.warnings {
-                terminal::warn(warning);
-            }
-            Ok(())
-        }
+        Format::Cyclonedx => print_bill(run, Standard::CycloneDx),
+        Format::Spdx => print_bill(run, Standard::Spdx),
     }
+}
+
+fn print_bill(run: &RepoRun, standard: Standard) -> Result<()> {
+    let bill = sbom::render(&run.snapshot()?, standard)?;
+    terminal::print(&bill.json)?;
+    for warning in &bill.warnings {
+        terminal::warn(warning);
+    }
+    Ok(())
 }

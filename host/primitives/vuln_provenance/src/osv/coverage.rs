@@ -26,6 +26,8 @@ pub(super) struct Coverage {
     /// Of each ecosystem met so far, since a database repeats a few of them very often.
     is_known: HashMap<String, bool>,
     unusable: Vec<Unusable>,
+    /// Each record about the toolchain of one of the repository's projects.
+    of_toolchains: Vec<Unusable>,
 }
 
 #[derive(Debug)]
@@ -52,6 +54,9 @@ impl Coverage {
             if !*self.is_known.entry(ecosystem.to_owned()).or_insert_with(|| is_known(evidence, ecosystem)) {
                 self.unusable.push(unusable(Some((ecosystem.to_owned(), package.name.clone()))));
             }
+            if evidence.has_toolchain(ecosystem, &package.name) {
+                self.of_toolchains.push(unusable(Some((ecosystem.to_owned(), package.name.clone()))));
+            }
             if is_called || asked.is_none() {
                 self.ecosystems.insert(ecosystem.to_ascii_lowercase());
             }
@@ -62,26 +67,37 @@ impl Coverage {
         self.ecosystems.contains(&ecosystem.osv.as_ref().unwrap_or(&ecosystem.name).to_ascii_lowercase())
     }
 
-    /// One for the records that name no package, and one for each unknown ecosystem.
+    /// One for the records that name no package, and one for each unknown ecosystem and each toolchain.
     pub(super) fn warnings(&self, scope: &Scope<'_>) -> Vec<String> {
-        let in_scope = self.unusable.iter().filter(|one| match scope {
-            Scope::All => true,
-            Scope::Called => one.is_called,
-            Scope::Naming(is_named) => one.package.as_ref().is_none_or(|(_, name)| is_named(name)),
+        let unusable = by_ecosystem(&self.unusable, scope).map(|(ecosystem, ids)| match ecosystem {
+            Some(name) => format!("the ecosystem `{name:.100}` is unknown, so nothing in it is matched to {ids}"),
+            None => format!("no `affected` package is named in {ids}"),
         });
-        let mut ids: BTreeMap<Option<&str>, BTreeSet<&str>> = BTreeMap::new();
-        for one in in_scope {
-            ids.entry(one.package.as_ref().map(|(ecosystem, _)| ecosystem.as_str())).or_default().insert(&one.id);
-        }
-        let warnings = ids.into_iter().map(|(ecosystem, ids)| {
-            let ids = listed(&Vec::from_iter(ids), MAX_NAMED);
-            match ecosystem {
-                Some(name) => format!("the ecosystem `{name:.100}` is unknown, so nothing in it is matched to {ids}"),
-                None => format!("no `affected` package is named in {ids}"),
-            }
+        let of_toolchains = by_ecosystem(&self.of_toolchains, scope).map(|(ecosystem, ids)| {
+            format!(
+                "the version of {} that builds this is not known, so {ids} can't be judged",
+                ecosystem.unwrap_or_default()
+            )
         });
-        warnings.collect()
+        unusable.chain(of_toolchains).collect()
     }
+}
+
+/// The ids of those in `scope`, as a list for a person.
+fn by_ecosystem<'a>(
+    records: &'a [Unusable],
+    scope: &Scope<'_>,
+) -> impl Iterator<Item = (Option<&'a str>, String)> + use<'a> {
+    let in_scope = records.iter().filter(|one| match scope {
+        Scope::All => true,
+        Scope::Called => one.is_called,
+        Scope::Naming(is_named) => one.package.as_ref().is_none_or(|(_, name)| is_named(name)),
+    });
+    let mut ids: BTreeMap<Option<&str>, BTreeSet<&str>> = BTreeMap::new();
+    for one in in_scope {
+        ids.entry(one.package.as_ref().map(|(ecosystem, _)| ecosystem.as_str())).or_default().insert(&one.id);
+    }
+    ids.into_iter().map(|(ecosystem, ids)| (ecosystem, listed(&Vec::from_iter(ids), MAX_NAMED)))
 }
 
 /// An ecosystem with no OSV name is matched under its own.

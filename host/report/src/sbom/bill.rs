@@ -1,13 +1,19 @@
 //! Collects the components of all projects, one for each purl or folder.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use codegenie_document::Ecosystem;
 use codegenie_document::graph::{Package, Project, Source};
+use codegenie_sdk::path;
 
 use super::component::{Component, Occurrence};
 
 #[derive(Default)]
-pub(super) struct Bill(BTreeMap<String, Component>);
+pub(super) struct Bill {
+    components: BTreeMap<String, Component>,
+    /// The references of all projects and their members.
+    pub(super) members: BTreeSet<String>,
+}
 
 /// The references of one project's packages, by `name@version`.
 struct References(HashMap<String, String>);
@@ -28,19 +34,21 @@ impl Bill {
             bill.add_folders(project, &references);
             bill.add_unlocked(project);
         }
+        bill.name_local_libraries(projects);
         bill
     }
 
     /// By reference.
     pub(super) fn components(&self) -> impl Iterator<Item = &Component> {
-        self.0.values()
+        self.components.values()
     }
 
     fn component(&mut self, reference: String, name: &str, version: Option<&str>) -> &mut Component {
-        self.0.entry(reference).or_insert_with_key(|reference| Component {
+        self.components.entry(reference).or_insert_with_key(|reference| Component {
             reference: reference.clone(),
+            purl: reference.starts_with("pkg:").then(|| reference.clone()),
             name: name.to_owned(),
-            version: version.map(str::to_owned),
+            version: version.filter(|version| !version.is_empty()).map(str::to_owned),
             ..Component::default()
         })
     }
@@ -53,7 +61,7 @@ impl Bill {
         for package in &project.packages {
             let component = self.component(references.0[&package.id()].clone(), &package.name, Some(&package.version));
             component.add_use(package.dev);
-            component.license = component.license.take().or_else(|| package.license.clone());
+            component.add_license(package.license.as_deref());
             component.hashes.append(&mut project.ecosystem.hashes(package));
             component
                 .occurrences
@@ -66,8 +74,10 @@ impl Bill {
 
     fn add_folders(&mut self, project: &Project, references: &References) {
         for importer in &project.importers {
+            self.members.insert(folder_reference(project, &importer.path));
             let component = self.folder(project, &importer.path, importer.name.as_ref().unwrap_or(&importer.path));
             component.add_use(Some(false));
+            component.add_license(importer.license.as_deref());
             component.depend_on(importer.dependencies.iter().flat_map(|one| references.of(one.resolved.as_slice())));
             component.depend_on(
                 importer.dependencies.iter().flat_map(|one| &one.local).map(|folder| folder_reference(project, folder)),
@@ -80,6 +90,20 @@ impl Bill {
         }
         for folder in &project.local_folders {
             self.folder(project, &folder.path, &folder.path).depend_on(references.of(&folder.dependencies));
+        }
+    }
+
+    /// What a mere path dependency needs is not direct, so such a folder is a library, and no application.
+    fn name_local_libraries(&mut self, projects: &[Project]) {
+        let generic = Ecosystem::generic();
+        for (project, folder) in
+            projects.iter().flat_map(|one| one.local_folders.iter().map(move |folder| (one, folder)))
+        {
+            let reference = folder_reference(project, &folder.path);
+            if let Some(component) = self.components.get_mut(&reference).filter(|_| !self.members.contains(&reference))
+            {
+                component.purl = generic.purl(path::file_name(&folder.path), None, Some(("file_name", &folder.path)));
+            }
         }
     }
 

@@ -1,0 +1,34 @@
+//! The outside images that stages start from, as a package graph.
+
+use std::collections::BTreeSet;
+
+use codegenie_facts::graph::{DependencyType, Project};
+use codegenie_facts::slices::dockerfile::File;
+use codegenie_probe_common::tooling::{self, Mention};
+
+/// Every stage counts as runtime, since a later one may copy anything out of it.
+pub(crate) fn of(files: &[File]) -> Option<Project> {
+    tooling::project(files.iter().flat_map(mentions), DependencyType::Runtime)
+}
+
+fn mentions(file: &File) -> Vec<Mention<'_>> {
+    let mut not_images = BTreeSet::from(["scratch".to_owned()]);
+    let mut found = Vec::new();
+    for stage in &file.stages {
+        if !not_images.contains(&stage.from.to_lowercase()) {
+            found.extend(mention(&file.path, &stage.from));
+        }
+        not_images.extend(stage.name.as_deref().map(str::to_lowercase));
+    }
+    found
+}
+
+/// `name:tag@digest`. None where an `ARG` or a template leaves part of it open, which has its diagnostic.
+fn mention<'a>(file: &'a str, image: &'a str) -> Option<Mention<'a>> {
+    let (named, digest) = image.split_once('@').map_or((image, None), |(named, digest)| (named, Some(digest)));
+    // A colon before the last slash is a registry's port.
+    let tagged = named.rsplit_once(':').filter(|(_, tag)| !tag.contains('/'));
+    let (name, version) = tagged.unwrap_or((named, digest.unwrap_or("latest")));
+    let is_whole = !name.is_empty() && !version.is_empty() && !image.contains(['$', '{']);
+    is_whole.then_some(Mention { file, name, version, digest })
+}
