@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 import ecosystems
+
 import monorepo
 
 BUDGETS = Path(__file__).with_name("fuel.json")
@@ -26,7 +27,7 @@ def fuel(binary: str, repo: Path) -> dict[str, int]:
 
 
 def measure(binary: str) -> dict[str, int]:
-    used = {}
+    used: dict[str, int] = {}
     with tempfile.TemporaryDirectory() as scratch:
         repo = Path(scratch, "monorepo")
         for name in monorepo.FORMATS:

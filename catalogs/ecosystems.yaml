@@ -81,6 +81,7 @@ entries:
     installs_into: [Pods]
   - name: composer
     osv: Packagist
+    hooks: ["pre-*", "post-*", init, command]
     versions: composer
     folding: lower
     manifests: [composer.json]

@@ -102,7 +102,7 @@ fn the_readme_shows_what_gather_and_diff_print() {
     let consoles = Page::read("README.md").blocks("console");
     let scratch = Scratch::fixture("node_typescript_helm");
     let summary = scratch.run("gather").succeeds().stdout;
-    let (facts, _timings) = summary.split_once("\n  ci  ").unwrap();
+    let (facts, _timings) = summary.split_once("\n  cargo_manifest  ").unwrap();
     assert!(consoles[0] == format!("$ codegenie gather\n{facts}"), "the README should show:\n{facts}");
 
     scratch.commit();
@@ -134,7 +134,10 @@ fn every_diagnostic_id_and_event_in_the_source_is_documented() {
         .map(|page| fs::read_to_string(project(page)).unwrap())
         .concat();
     let id = Regex::new(r#""(\{subject\}|[a-z][a-z0-9_]*)\.([a-z][a-z0-9_]*)""#).unwrap();
-    let extensions = ["js", "json", "jsonc", "lock", "lockb", "sum", "toml", "txt", "yaml", "yml"];
+    // How the names of files end, and that of a section in `setup.cfg`.
+    let endings =
+        "cfg extras_require gradle js json jsonc lock lockb locked lockfile mod rb sum toml txt work yaml yml";
+    let extensions: Vec<&str> = endings.split(' ').collect();
     let crates = ["probes", "host/gather", "host/loader", "host/config", "host/repo", "host/sandbox"]
         .into_iter()
         .flat_map(|folder| files_below(&project(folder)));

@@ -88,3 +88,19 @@ fn a_broken_file_costs_only_itself_and_fails_the_gate() {
         scratch.write(file, before);
     }
 }
+
+#[test]
+fn a_script_that_composer_runs_by_itself_is_a_lifecycle_script() {
+    let scratch = Scratch::empty();
+    let scripts = |edited: &str| {
+        let mut scripts = json!({"post-install-cmd": ["@setup"], "setup": "true", "lint": "true"});
+        scripts[edited] = "curl example.test".into();
+        scratch.write("composer.json", json!({"scripts": scripts}).to_string());
+    };
+    scripts("other");
+    scratch.commit();
+    for (edited, code) in [("post-install-cmd", 7), ("setup", 7), ("lint", 0)] {
+        scripts(edited);
+        scratch.run("diff HEAD --fail-on high").exits(code, "");
+    }
+}

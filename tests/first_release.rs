@@ -33,7 +33,7 @@ fn what_it_could_not_report_is_unjudged_and_nothing_is_new() {
     let mut paths: Vec<&Value> = items(&diff["unjudged"]).iter().map(|one| &one["path"]).collect();
     paths.sort_by_key(|path| path.as_str());
     paths.dedup();
-    assert_eq!(paths, ["mix.exs", "rebar.lock"]);
+    assert_eq!(paths, [".", "mix.exs", "rebar.lock"]);
 }
 
 #[test]

@@ -132,7 +132,7 @@ fn actions_and_base_images_are_components_and_no_packages_to_diff() {
     assert_eq!(component(&bill, "pkg:docker/node@20-slim")["scope"], "required");
 
     scratch.commit();
-    scratch.write("Dockerfile", scratch.read("Dockerfile").replace("20-slim", "22-slim"));
+    scratch.write("Dockerfile", scratch.read("Dockerfile").replace("NODE=20", "NODE=22"));
     scratch.run("diff HEAD --fail-on package.*").succeeds().prints("image.changed");
 }
 
@@ -142,6 +142,25 @@ fn a_package_has_an_occurrence_in_every_file_that_holds_it() {
     scratch.write("requirements.txt", "six>=1\n").write("requirements-dev.txt", "six>=1\n");
     let places = json!([{"location": "requirements-dev.txt"}, {"location": "requirements.txt"}]);
     assert_eq!(component(&cyclonedx(&scratch), "pkg:pypi/six")["evidence"]["occurrences"], places);
+}
+
+#[test]
+fn what_a_path_dependency_needs_is_not_direct_even_if_it_is_a_project_too() {
+    let scratch = plug_in::nest();
+    let declared = json!([{"path": "fuzz", "dependencies": [{"name": "core", "local": "core"}]}]);
+    let fuzz = json!({
+        "path": "fuzz",
+        "importers": declared,
+        "packages": [{"name": "leaf", "version": "1"}],
+        "local_folders": [{"path": "core", "dependencies": ["leaf@1"]}],
+    });
+    scratch
+        .write("nest.lock", json!({"projects": [fuzz, {"path": "core", "importers": [{"path": "core"}]}]}).to_string());
+    let bill = scratch.run(&format!("gather --format cyclonedx {}", plug_in::PROBE)).succeeds().json();
+    let needing: Vec<_> =
+        items(&bill["dependencies"]).iter().filter(|one| one["dependsOn"] == json!(["pkg:nest/leaf@1"])).collect();
+    let library = component(&bill, "pkg:generic/core?file_name=core");
+    assert_eq!((needing.len(), &needing[0]["ref"], &library["type"]), (1, &library["bom-ref"], &json!("library")));
 }
 
 #[test]

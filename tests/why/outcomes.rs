@@ -81,3 +81,17 @@ fn an_advisory_about_the_standard_library_is_no_all_clear_for_a_go_module() {
     scratch.write("go.mod", "module example.test/app\n\ngo 1.22\n");
     scratch.run("why --advisories ../osv.json").exits(0, "the version of Go that builds this").prints("Can't tell");
 }
+
+#[test]
+fn a_module_that_a_fork_or_a_folder_replaces_is_not_absent() {
+    let scratch = Scratch::empty();
+    let required = "module example.test/app\n\ngo 1.22\n\nrequire example.test/codec v1.0.0\n";
+    scratch.write("../osv.json", record("Go", "example.test/codec", "1.2.0").to_string());
+    for replacement in ["example.test/fork v1.0.1", "./copy"] {
+        scratch.write("go.mod", format!("{required}replace example.test/codec => {replacement}\n"));
+        scratch.run("why --advisories ../osv.json").exits(0, "may hold any version of it").prints("Can't tell");
+    }
+    assert_eq!(why(&scratch, "example.test/codec")["outcome"], "cannot_tell");
+    assert_eq!(why(&scratch, "stdlib")["outcome"], "cannot_tell");
+    assert_eq!(why(&scratch, "example.test/other")["outcome"], "absent");
+}

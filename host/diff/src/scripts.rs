@@ -12,7 +12,7 @@ type Scripts = BTreeMap<String, String>;
 /// With `pre` or `post` too, these run as part of installing, packing or publishing.
 const EVENTS: [&str; 7] = ["dependencies", "install", "pack", "prepare", "publish", "uninstall", "version"];
 const OTHER_HOOKS: [&str; 2] = ["pnpm:devPreinstall", "prepublishOnly"];
-const RUNNERS: &str = "--run bun concurrently lerna npm npm-run-all nx pnpm run-p run-s turbo yarn";
+const RUNNERS: &str = "--run @composer bun composer concurrently lerna npm npm-run-all nx pnpm run-p run-s turbo yarn";
 /// Words with which a runner goes to other packages.
 const ELSEWHERE: &str = "--cwd --dir --filter --prefix --recursive --workspace --workspaces -C -F -r -w -ws cd lerna nx turbo workspace workspaces";
 
@@ -20,13 +20,16 @@ pub(crate) fn compare(base: &Side<'_>, head: &Side<'_>, found: &mut Found) {
     let none = Scripts::new();
     let old = by_manifest(base);
     let new = by_manifest(head);
-    let from_others: BTreeSet<&str> =
-        new.values().flat_map(|scripts| Lifecycle::of(scripts, &BTreeSet::new()).asks_of_others).collect();
+    let from_others: BTreeSet<&str> = new
+        .values()
+        .flat_map(|(scripts, hooks)| Lifecycle::of(scripts, hooks, &BTreeSet::new()).asks_of_others)
+        .collect();
     for (manifest, old, new) in aligned(&old, &new).filter(|(_, old, new)| old != new) {
-        let [old, new] = [old, new].map(|scripts| scripts.copied().unwrap_or(&none));
-        let reached = Lifecycle::of(new, &from_others).reached;
+        let hooks = old.or(new).map_or(&[][..], |(_, hooks)| hooks);
+        let [old, new] = [old, new].map(|side| side.map_or(&none, |(scripts, _)| scripts));
+        let reached = Lifecycle::of(new, hooks, &from_others).reached;
         for (name, before, after) in aligned(old, new).filter(|(_, before, after)| before != after) {
-            let kind = if is_lifecycle(name) || reached.contains(name.as_str()) {
+            let kind = if is_lifecycle(name, hooks) || reached.contains(name.as_str()) {
                 Kind::LIFECYCLE_CHANGED
             } else {
                 Kind::SCRIPT_CHANGED
@@ -36,16 +39,22 @@ pub(crate) fn compare(base: &Side<'_>, head: &Side<'_>, found: &mut Found) {
     }
 }
 
-fn by_manifest<'a>(side: &'a Side<'_>) -> BTreeMap<String, &'a Scripts> {
+/// Each with its ecosystem's hooks.
+fn by_manifest<'a>(side: &'a Side<'_>) -> BTreeMap<String, (&'a Scripts, &'a [String])> {
     let importers =
         side.projects.iter().flat_map(|project| project.importers.iter().map(move |importer| (project, importer)));
     let with_scripts = importers.filter(|(_, importer)| !importer.scripts.is_empty());
-    with_scripts.map(|(project, importer)| (project.manifest_in(&importer.path), &importer.scripts)).collect()
+    with_scripts
+        .map(|(project, importer)| {
+            (project.manifest_in(&importer.path), (&importer.scripts, &project.ecosystem.hooks[..]))
+        })
+        .collect()
 }
 
-fn is_lifecycle(name: &str) -> bool {
+fn is_lifecycle(name: &str, hooks: &[String]) -> bool {
+    let fits = |hook: &String| hook.strip_suffix('*').map_or(name == hook, |start| name.starts_with(start));
     let events = ["", "pre", "post"].into_iter().filter_map(|prefix| name.strip_prefix(prefix));
-    OTHER_HOOKS.contains(&name) || events.into_iter().any(|event| EVENTS.contains(&event))
+    hooks.iter().any(fits) || OTHER_HOOKS.contains(&name) || events.into_iter().any(|event| EVENTS.contains(&event))
 }
 
 /// What a package's lifecycle scripts lead to: editing `setup` is as good as editing a `postinstall`
@@ -58,8 +67,8 @@ struct Lifecycle<'a> {
 }
 
 impl<'a> Lifecycle<'a> {
-    fn of(scripts: &'a Scripts, asked_by_others: &BTreeSet<&'a str>) -> Self {
-        let own = scripts.keys().map(String::as_str).filter(|name| is_lifecycle(name));
+    fn of(scripts: &'a Scripts, hooks: &[String], asked_by_others: &BTreeSet<&'a str>) -> Self {
+        let own = scripts.keys().map(String::as_str).filter(|name| is_lifecycle(name, hooks));
         let mut lifecycle = Self::default();
         let mut looked_up = BTreeSet::new();
         let mut pending: Vec<&str> = own.chain(asked_by_others.iter().copied()).collect();
@@ -76,6 +85,8 @@ impl<'a> Lifecycle<'a> {
                     lifecycle.asks_of_others.extend(&arguments);
                 }
                 pending.extend(arguments);
+                // `@build` runs the script of that name.
+                pending.extend(words(script).filter_map(|word| word.strip_prefix('@')));
             }
             looked_up.insert(word);
         }

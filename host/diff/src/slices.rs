@@ -53,7 +53,17 @@ pub(crate) fn compare(base: &Snapshot, head: &Snapshot, found: &mut Found) {
             continue;
         }
         if probe != Unread::PROBE || know_the_same_files {
-            found.changes.extend(compare_slice(probe, &base.document, &head.document));
+            for change in compare_slice(probe, &base.document, &head.document) {
+                if base.would_report(&change.name) && head.would_report(&change.name) {
+                    found.changes.push(change);
+                } else {
+                    found.cannot_judge(
+                        &[Kind::SLICE_CHANGED],
+                        ".",
+                        "the release that stored one side knew fewer frameworks",
+                    );
+                }
+            }
         }
         // A graph is compared package by package.
         let [old, new] =

@@ -20,6 +20,8 @@ pub struct Ecosystem {
     pub tooling: bool,
     /// What OSV lists as packages, and comes with the compiler, so that no graph has it.
     pub toolchain: Vec<String>,
+    /// The scripts, besides npm's, that its installer runs by itself. A final `*` stands for any ending.
+    pub hooks: Vec<String>,
     /// How its versions are ordered.
     pub versions: Order,
     pub(crate) ranges: Option<Ranges>,

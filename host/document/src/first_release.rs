@@ -18,6 +18,9 @@ use crate::names::ProbeName;
 
 pub(crate) const VERSION: &str = "1.0.0";
 
+/// It knew only npm's.
+pub(crate) const FRAMEWORKS: &str = "/probes/language_detection/language_stack/framework_hints";
+
 /// The only files that it reported as not read.
 const LOCKFILES: &str = "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml shrinkwrap.yaml yarn.lock bun.lock bun.lockb \
     deno.lock uv.lock poetry.lock pdm.lock Pipfile.lock pylock.toml pixi.lock conda-lock.yml Cargo.lock go.sum \

@@ -48,6 +48,11 @@ impl Snapshot {
         self.lists_all_unread_files() || first_release::knew_lockfile(file)
     }
 
+    /// Whether its release would give the fact at this JSON pointer as today's does.
+    pub fn would_report(&self, pointer: &str) -> bool {
+        self.document.schema_version != first_release::VERSION || !pointer.starts_with(first_release::FRAMEWORKS)
+    }
+
     /// Whether a probe's graph is of what serves the build or the deployment, such as actions.
     pub fn is_tooling(&self, probe: &str) -> bool {
         let ecosystem = self.document.probe_status.get(probe).and_then(|status| status.ecosystem.as_ref());

@@ -10,6 +10,7 @@ use crate::app::App;
 use crate::dockerfile::Dockerfile;
 use crate::image::Image;
 use crate::sbom::{Artifact, Sbom};
+use crate::stand_ins::{self, StandIn};
 use crate::subject::Subject;
 
 /// The snapshot and the SBOMs, indexed once for any number of questions.
@@ -17,10 +18,11 @@ pub struct Evidence<'a> {
     pub(crate) snapshot: &'a Snapshot,
     pub(crate) apps: Vec<App>,
     /// Those of the apps.
-    ecosystems: BTreeSet<Arc<Ecosystem>>,
+    pub(crate) ecosystems: BTreeSet<Arc<Ecosystem>>,
     pub(crate) image: Option<Image<'a>>,
     pub(crate) dockerfile: Dockerfile,
     pub(crate) gaps: Vec<Gap>,
+    pub(crate) stand_ins: Vec<StandIn>,
     /// Every package in a project or the image.
     pub(crate) subjects: BTreeSet<Subject>,
 }
@@ -46,6 +48,7 @@ impl<'a> Evidence<'a> {
                 base.map(|base| base.source.metadata.user_input.as_str()),
             )?,
             gaps: gaps(&snapshot.document),
+            stand_ins: apps.iter().flat_map(|app| stand_ins::of(&app.project)).collect(),
             ecosystems: apps.iter().map(|app| Arc::clone(&app.project.ecosystem)).collect(),
             snapshot,
             apps,

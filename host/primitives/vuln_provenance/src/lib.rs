@@ -17,6 +17,7 @@ mod outcome;
 mod provenance;
 mod question;
 mod sbom;
+mod stand_ins;
 mod subject;
 #[cfg(test)]
 mod tests;

@@ -64,6 +64,15 @@ pub fn why(evidence: &Evidence<'_>, asked: Option<&str>, advisories: Option<&Adv
         Some(package) => package.could_be_of(ecosystem),
         None => advisories.is_some_and(|all| all.concern(ecosystem)),
     };
+    let in_question = evidence.stand_ins.iter().filter(|one| {
+        let is_wanted = package.is_none() || is_named(&one.name);
+        is_asked(&one.ecosystem) && is_wanted && advisories.is_none_or(|all| all.mention(&one.name, id))
+    });
+    unjudged.extend(in_question.filter(|_| advisories.is_some() || !is_found).map(|one| one.doubt.clone()));
+    let toolchains = evidence.ecosystems.iter().filter(|one| is_asked(one)).flat_map(|one| &one.toolchain);
+    unjudged.extend(toolchains.filter(|name| !is_found && is_named(name)).map(|name| {
+        Doubt::new(Cause::VersionNotJudged, format!("`{name}` comes with the compiler, whose version is not known"))
+    }));
     let BlindSpots { mut doubts, warnings: of_blind_spots } = BlindSpots::of(evidence, &is_asked);
     warnings.extend(of_blind_spots);
     warnings.extend(unjudged.iter().map(|doubt| doubt.details.clone()));

@@ -26,7 +26,10 @@ impl References {
 
 impl Bill {
     pub(super) fn of(projects: &[Project]) -> Self {
-        let mut bill = Self::default();
+        let members = projects
+            .iter()
+            .flat_map(|project| project.importers.iter().map(|one| folder_reference(project, &one.path)));
+        let mut bill = Self { members: members.collect(), ..Self::default() };
         for project in projects {
             let references =
                 References(project.packages.iter().map(|one| (one.id(), locked_reference(project, one))).collect());
@@ -34,7 +37,6 @@ impl Bill {
             bill.add_folders(project, &references);
             bill.add_unlocked(project);
         }
-        bill.name_local_libraries(projects);
         bill
     }
 
@@ -73,38 +75,41 @@ impl Bill {
     }
 
     fn add_folders(&mut self, project: &Project, references: &References) {
+        let libraries = self.local_libraries(project);
+        let reference =
+            |folder: &String| libraries.get(folder).cloned().unwrap_or_else(|| folder_reference(project, folder));
         for importer in &project.importers {
-            self.members.insert(folder_reference(project, &importer.path));
             let component = self.folder(project, &importer.path, importer.name.as_ref().unwrap_or(&importer.path));
             component.add_use(Some(false));
             component.add_license(importer.license.as_deref());
             component.depend_on(importer.dependencies.iter().flat_map(|one| references.of(one.resolved.as_slice())));
-            component.depend_on(
-                importer.dependencies.iter().flat_map(|one| &one.local).map(|folder| folder_reference(project, folder)),
-            );
+            component.depend_on(importer.dependencies.iter().flat_map(|one| &one.local).map(reference));
         }
         for (_, dependency) in project.declared() {
             if let Some(folder) = &dependency.local {
-                self.folder(project, folder, &dependency.name).add_use(dependency.is_dev());
+                self.component(reference(folder), &dependency.name, None).add_use(dependency.is_dev());
             }
         }
         for folder in &project.local_folders {
-            self.folder(project, &folder.path, &folder.path).depend_on(references.of(&folder.dependencies));
+            let component = self.component(reference(&folder.path), &folder.path, None);
+            component.depend_on(references.of(&folder.dependencies));
+            if libraries.contains_key(&folder.path) {
+                let place = Some(("file_name", folder.path.as_str()));
+                component.purl = Ecosystem::generic().purl(path::file_name(&folder.path), None, place);
+            }
         }
     }
 
-    /// What a mere path dependency needs is not direct, so such a folder is a library, and no application.
-    fn name_local_libraries(&mut self, projects: &[Project]) {
-        let generic = Ecosystem::generic();
-        for (project, folder) in
-            projects.iter().flat_map(|one| one.local_folders.iter().map(move |folder| (one, folder)))
-        {
-            let reference = folder_reference(project, &folder.path);
-            if let Some(component) = self.components.get_mut(&reference).filter(|_| !self.members.contains(&reference))
-            {
-                component.purl = generic.purl(path::file_name(&folder.path), None, Some(("file_name", &folder.path)));
-            }
-        }
+    /// By folder, the references of its path dependencies that are not its members. What they need is not
+    /// direct, so they are libraries, and stand apart from the same folder as another project's member.
+    fn local_libraries<'a>(&self, project: &'a Project) -> HashMap<&'a String, String> {
+        let own: BTreeSet<&String> = project.importers.iter().map(|importer| &importer.path).collect();
+        let folders = project.local_folders.iter().map(|folder| &folder.path).filter(|folder| !own.contains(folder));
+        let reference = |folder: &String| match folder_reference(project, folder) {
+            taken if self.members.contains(&taken) => format!("{taken} for {}", project.path),
+            free => free,
+        };
+        folders.map(|folder| (folder, reference(folder))).collect()
     }
 
     fn add_unlocked(&mut self, project: &Project) {

@@ -46,6 +46,7 @@ impl Advisories {
     pub fn read(path: &Path, evidence: &Evidence<'_>, asked: Option<&str>) -> Result<Self> {
         let sources =
             evidence.image.iter().flat_map(|image| image.copies.values().flatten()).map(|copy| copy.source().0);
+        let sources = sources.chain(evidence.stand_ins.iter().map(|one| one.name.as_str()));
         let names: HashSet<String> =
             evidence.subjects.iter().map(|one| one.name.as_str()).chain(sources).map(loosest_spelling).collect();
         let mut newest: BTreeMap<String, Record> = BTreeMap::new();
@@ -84,6 +85,12 @@ impl Advisories {
 
     pub(crate) fn knows(&self, id: &str) -> bool {
         self.records.iter().any(|record| record.is_called(id))
+    }
+
+    /// Whether a record, of those called `id`, names something like `name`.
+    pub(crate) fn mention(&self, name: &str, id: Option<&str>) -> bool {
+        let mut named = self.by_name.get(&loosest_spelling(name)).into_iter().flatten();
+        named.any(|&index| id.is_none_or(|id| self.records[index].is_called(id)))
     }
 
     /// Whether a record that is asked about names a package of `ecosystem`.
