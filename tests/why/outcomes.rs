@@ -95,3 +95,11 @@ fn a_module_that_a_fork_or_a_folder_replaces_is_not_absent() {
     assert_eq!(why(&scratch, "stdlib")["outcome"], "cannot_tell");
     assert_eq!(why(&scratch, "example.test/other")["outcome"], "absent");
 }
+
+#[test]
+fn a_name_that_is_not_found_brings_up_those_like_it() {
+    let scratch = locked(&[]);
+    for asked in ["Lodash", "lodash/fp"] {
+        scratch.run(&format!("why {asked}")).succeeds().prints("similar names: lodash@4.17.20");
+    }
+}

@@ -28,7 +28,10 @@ pub(crate) async fn run_all(
     let is_planned = |name: &ProbeName| plan.iter().any(|planned| planned.manifest().name == *name);
     let mut waiting: Vec<&Arc<Planned>> = plan.iter().collect();
     // The run ends with its slowest probe, and one with bulky output is likely to be that.
-    waiting.sort_by_key(|planned| planned.bulky_graph.is_none() && planned.manifest().raw_schema.is_none());
+    // Of several, the catalog's first ecosystem is likeliest, and should not wait while the others find no file.
+    waiting.sort_by_key(|planned| {
+        (planned.bulky_graph.is_none() && planned.manifest().raw_schema.is_none(), planned.bulky_graph.clone())
+    });
     for planned in plan.iter().filter(|planned| !planned.manifest().tools.is_empty() && sources.calls_for(planned)) {
         if let Some(tools) = &sources.tools {
             tools.start(&planned.manifest().tools, sources.repo.root());

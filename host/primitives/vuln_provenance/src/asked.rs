@@ -67,7 +67,13 @@ impl Asked {
 
     /// Those of the name and versions. Each that may or may not be one of them goes into `unjudged`.
     pub(crate) fn subjects(&self, evidence: &Evidence<'_>, unjudged: &mut BTreeSet<Doubt>) -> BTreeSet<Subject> {
-        let named = self.any_version(evidence).into_iter();
+        let mut named = self.any_version(evidence);
+        // An image is often called after the package in it, which is what a bare name means.
+        let is_image = |subject: &&Subject| subject.ecosystem.tooling && subject.ecosystem.osv.is_none();
+        if self.versions.is_none() && !self.name.contains('*') && !named.iter().all(is_image) {
+            named.retain(|subject| !is_image(subject));
+        }
+        let named = named.into_iter();
         let Some(wanted) = &self.versions else { return named.cloned().collect() };
         let fitting = named.filter_map(|subject| match &subject.version {
             Some(own) => locked_at(evidence, subject, own, wanted, unjudged),
@@ -95,11 +101,17 @@ impl Asked {
         named
     }
 
-    /// Those that are not called so, but have it as a part of their name, as a Go module's path may.
+    /// Those that are not called so, but are spelt alike, or whose path holds it or lies above it, as a Go module's may.
     pub(crate) fn similar<'e>(&self, evidence: &'e Evidence<'_>) -> Vec<&'e Subject> {
         let has_part =
             |name: &str| name.contains('/') && name.split('/').any(|part| part.eq_ignore_ascii_case(&self.name));
-        evidence.subjects.iter().filter(|subject| has_part(&subject.name)).collect()
+        let asked = loosest_spelling(&self.name);
+        let is_below = |inner: &str, outer: &str| inner.strip_prefix(outer).is_some_and(|rest| rest.starts_with('/'));
+        let is_alike = |name: &str| {
+            let own = loosest_spelling(name);
+            name != self.name && (own == asked || is_below(&own, &asked) || is_below(&asked, &own))
+        };
+        evidence.subjects.iter().filter(|subject| has_part(&subject.name) || is_alike(&subject.name)).collect()
     }
 
     /// Whether `name` could be meant, in an ecosystem whose rules are unknown.
