@@ -151,14 +151,20 @@ impl Gatherer {
 
     /// The run will end with its bulkiest probe, so the likeliest is made ready while the files are being listed.
     fn warm_up(&self, root: &Root) {
-        let candidates = self.plan.iter().filter(|planned| planned.selected && planned.manifest().name.is_built_in());
-        let bulky = candidates.filter_map(|planned| Some((planned.bulky_graph.as_ref()?, planned)));
-        let likeliest = bulky.min_by_key(|(ecosystem, planned)| (!root.shows(&planned.applies_when), *ecosystem));
-        if let Some(planned) =
-            likeliest.map(|(_, planned)| Arc::clone(planned)).filter(|planned| !planned.probe.is_loaded())
-        {
-            std::thread::spawn(move || planned.probe.prepare());
+        let is_candidate = |planned: &&Arc<Planned>| {
+            planned.selected && planned.manifest().name.is_built_in() && planned.bulky_graph.is_some()
+        };
+        let mut candidates: Vec<Arc<Planned>> = self.plan.iter().filter(is_candidate).cloned().collect();
+        if candidates.iter().any(|planned| planned.probe.is_loaded()) {
+            return;
         }
+        candidates.sort_by(|a, b| a.bulky_graph.cmp(&b.bulky_graph));
+        let root = root.clone();
+        std::thread::spawn(move || {
+            if let Some(planned) = candidates.iter().find(|planned| root.shows(&planned.applies_when)) {
+                planned.probe.prepare();
+            }
+        });
     }
 
     fn exclusions(&self, root: &Root, options: &ScanOptions) -> Result<Globs> {

@@ -37,8 +37,11 @@ pub(crate) fn find(host: &impl Host, report: &mut Report, projects: &[Project]) 
     let is_declared = |package: &String| manifests().any(|manifest| manifest.declares(package));
     let mut found: Vec<&Framework> = of("npm").filter(|one| one.packages.iter().any(is_declared)).collect();
 
+    // Each listing passes over every file, and most repositories need only this one.
+    let all: Vec<&str> = MANIFESTS.iter().flat_map(|(_, globs)| globs.iter().copied()).collect();
+    let searched = if host.files(&all)?.is_empty() { &[] } else { MANIFESTS };
     let fixtures = Fixtures::load(host)?;
-    for (ecosystem, globs) in MANIFESTS {
+    for (ecosystem, globs) in searched {
         let mut named = BTreeSet::new();
         let files = host.files(globs)?;
         let vendors = Vendors::beside(&files);
