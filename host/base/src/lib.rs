@@ -6,6 +6,7 @@ mod error;
 pub mod files;
 pub mod json;
 pub mod json_text;
+pub mod marks;
 pub mod parallel;
 pub mod text;
 pub mod words;

@@ -2,10 +2,13 @@
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use codegenie_base::json_text;
+use codegenie_base::marks::MARK;
 
-use crate::sanitizer::{BLOCK, MARK, Sanitizer};
+use crate::sanitizer::{BLOCK, Sanitizer};
+use crate::shapes::Secret;
 
 /// The redacted keys of one object.
 #[derive(Default)]
@@ -27,50 +30,102 @@ impl Keys {
 }
 
 impl Sanitizer {
-    /// Sanitizes each key and string. What it makes of invalid JSON is of no use.
+    /// Sanitizes each key and string, and each list of strings as the words of a command. What it makes of
+    /// invalid JSON is of no use.
     pub fn json(&self, json: String) -> String {
-        rewrite(self, json)
+        let suspects = self.suspects(&json);
+        if !suspects.contains(&true) {
+            return json;
+        }
+        let mut rewrite = Rewrite { sanitizer: self, json: &json, suspects, rewritten: String::new(), copied: 0 };
+        rewrite.walk();
+        let Rewrite { rewritten, copied, .. } = rewrite;
+        if copied == 0 { json } else { rewritten + &json[copied..] }
     }
 }
 
-fn rewrite(sanitizer: &Sanitizer, json: String) -> String {
-    let suspects = sanitizer.suspects(&json);
-    if !suspects.contains(&true) {
-        return json;
-    }
-    let mut rewritten = String::new();
-    let (mut at, mut copied) = (0, 0);
-    let mut objects: Vec<Option<Keys>> = Vec::new();
-    for (between, literal) in json_text::strings(&json) {
-        for byte in between.bytes() {
-            match byte {
-                b'{' => objects.push(None),
-                b'}' => drop(objects.pop()),
-                _ => {}
+enum Container {
+    List,
+    Object(Option<Keys>),
+}
+
+struct Rewrite<'a> {
+    sanitizer: &'a Sanitizer,
+    json: &'a str,
+    suspects: Vec<bool>,
+    /// What stands for `json` up to `copied`.
+    rewritten: String,
+    copied: usize,
+}
+
+impl Rewrite<'_> {
+    fn walk(&mut self) {
+        let mut open = Vec::new();
+        // The strings that have followed each other in the innermost list.
+        let mut items = Vec::new();
+        let mut at = 0;
+        for (between, literal) in json_text::strings(self.json) {
+            if !items.is_empty() && (literal.is_empty() || between.trim_ascii() != ",") {
+                self.list(&items);
+                items.clear();
+            }
+            for byte in between.bytes() {
+                match byte {
+                    b'{' => open.push(Container::Object(None)),
+                    b'[' => open.push(Container::List),
+                    b'}' | b']' => drop(open.pop()),
+                    _ => {}
+                }
+            }
+            let start = at + between.len();
+            at = start + literal.len();
+            match open.last_mut() {
+                Some(Container::List) => items.push(start..at),
+                _ if !self.is_suspect(start..at) => {}
+                Some(Container::Object(keys)) if self.json[at..].trim_start().starts_with(':') => {
+                    self.key(start..at, keys);
+                }
+                _ => self.string(start..at, Vec::new()),
             }
         }
-        let start = at + between.len();
-        at = start + literal.len();
+    }
 
-        if !suspects[start / BLOCK..=at / BLOCK].contains(&true) {
-            continue;
+    fn is_suspect(&self, place: Range<usize>) -> bool {
+        self.suspects[place.start / BLOCK..=place.end / BLOCK].contains(&true)
+    }
+
+    fn list(&mut self, items: &[Range<usize>]) {
+        if !items.iter().any(|item| self.is_suspect(item.clone())) {
+            return;
         }
-        let text = decoded(literal);
-        let mut clean = sanitizer.text(&text);
-        // Only keys with a mark in them can have become equal.
-        if json[at..].trim_start().starts_with(':')
-            && clean.contains(MARK)
-            && let Some(keys) = objects.last_mut()
-        {
-            clean = keys.get_or_insert_default().distinct(&clean).into();
-        }
-        if let Cow::Owned(clean) = clean {
-            rewritten.push_str(&json[copied..start]);
-            rewritten.push_str(&serde_json::Value::String(clean).to_string());
-            copied = at;
+        let words: Vec<_> = items.iter().map(|item| decoded(&self.json[item.clone()])).collect();
+        for (item, known) in items.iter().zip(self.sanitizer.shapes.find_in_list(&words)) {
+            if !known.is_empty() || self.is_suspect(item.clone()) {
+                self.string(item.clone(), known);
+            }
         }
     }
-    if copied == 0 { json } else { rewritten + &json[copied..] }
+
+    fn string(&mut self, place: Range<usize>, known: Vec<Secret<'_>>) {
+        if let Cow::Owned(clean) = self.sanitizer.text_without(&decoded(&self.json[place.clone()]), known) {
+            self.replace(place, clean);
+        }
+    }
+
+    fn key(&mut self, place: Range<usize>, keys: &mut Option<Keys>) {
+        let text = decoded(&self.json[place.clone()]);
+        let clean = self.sanitizer.text(&text);
+        // Only keys with a mark in them can have changed, or become equal.
+        if clean.contains(MARK) {
+            self.replace(place, keys.get_or_insert_default().distinct(&clean));
+        }
+    }
+
+    fn replace(&mut self, place: Range<usize>, clean: String) {
+        self.rewritten.push_str(&self.json[self.copied..place.start]);
+        self.rewritten.push_str(&serde_json::Value::String(clean).to_string());
+        self.copied = place.end;
+    }
 }
 
 fn decoded(literal: &str) -> Cow<'_, str> {

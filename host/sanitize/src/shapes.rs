@@ -1,13 +1,13 @@
 //! Finds the secrets that the `secret_shapes` catalog describes.
 
 use std::ops::Range;
-use std::sync::OnceLock;
 
-use aho_corasick::AhoCorasick;
 use codegenie_base::Result;
 use codegenie_config::{Catalogs, bad_entry};
-use regex::bytes::{Regex, RegexBuilder};
-use serde::Deserialize;
+
+use crate::keywords::Keywords;
+use crate::shape::{Shape, Sighting};
+use crate::words::{Joined, command_line};
 
 const CATALOG: &str = "secret_shapes";
 
@@ -20,117 +20,102 @@ pub struct Secret<'a> {
     pub kind: &'a str,
 }
 
-#[derive(Debug, Deserialize)]
-struct Shape {
-    name: String,
-    keywords: Vec<String>,
-    pattern: String,
-    #[serde(default)]
-    unless_starts_with: Vec<String>,
-    #[serde(default)]
-    ambiguous: bool,
-    #[serde(default)]
-    source_only: bool,
-    /// Compiled when a keyword is first seen: compiling them all takes longer than a warm run.
-    #[serde(skip)]
-    regex: OnceLock<Result<Regex, regex::Error>>,
-}
-
-impl Shape {
-    fn regex(&self) -> &Result<Regex, regex::Error> {
-        self.regex.get_or_init(|| RegexBuilder::new(&self.pattern).unicode(false).build())
-    }
-
-    fn find<'a>(&'a self, text: &str) -> impl Iterator<Item = Secret<'a>> {
-        let bytes = text.as_bytes();
-        let matches =
-            self.regex().iter().filter(|regex| regex.is_match(bytes)).flat_map(|regex| regex.captures_iter(bytes));
-        let secrets = matches.filter_map(|groups| groups.iter().skip(1).flatten().next().or(groups.get(0)));
-        let exempt = |secret: &[u8]| self.unless_starts_with.iter().any(|start| secret.starts_with(start.as_bytes()));
-        secrets.filter(move |secret| !secret.is_empty() && !exempt(secret.as_bytes())).map(|secret| Secret {
-            span: text.floor_char_boundary(secret.start())..text.ceil_char_boundary(secret.end()),
-            kind: &self.name,
-        })
-    }
-}
-
 /// The catalog, ready to search with.
 #[derive(Debug)]
 pub struct Shapes {
     pub(crate) digest: blake3::Hash,
     shapes: Vec<Shape>,
-    keywords: AhoCorasick,
-    /// The shape that each keyword belongs to.
-    owners: Vec<usize>,
+    pub(crate) keywords: Keywords,
 }
 
 impl Shapes {
     /// Checks the user's patterns. The built-in ones need no check: a test compiles them.
     pub fn new(catalogs: &Catalogs) -> Result<Self> {
         let shapes: Vec<Shape> = catalogs.entries(CATALOG)?;
-        if catalogs.is_extended(CATALOG)
-            && let Some(error) = shapes.iter().find_map(|shape| shape.regex().as_ref().err())
-        {
-            return Err(bad_entry(CATALOG, error.clone()));
+        if catalogs.is_extended(CATALOG) {
+            let built_in: Vec<Shape> = Catalogs::with(&Default::default())?.entries(CATALOG)?;
+            let mut added = shapes.iter().filter(|shape| built_in.iter().all(|known| known.pattern != shape.pattern));
+            if let Some(error) = added.find_map(|shape| shape.regex().as_ref().err()) {
+                return Err(bad_entry(CATALOG, error.clone()));
+            }
         }
-        let (owners, keywords): (Vec<_>, Vec<_>) = shapes
-            .iter()
-            .enumerate()
-            .filter(|(_, shape)| !shape.source_only)
-            .flat_map(|(index, shape)| shape.keywords.iter().map(move |keyword| (index, keyword)))
-            .unzip();
-        let keywords = AhoCorasick::builder()
-            .ascii_case_insensitive(true)
-            .build(keywords)
-            .map_err(|error| bad_entry(CATALOG, error))?;
+        let for_any_text = shapes.iter().enumerate().filter(|(_, shape)| !shape.source_only);
+        let keywords = Keywords::new(
+            for_any_text.flat_map(|(index, shape)| shape.keywords.iter().map(move |word| (index, word.as_str()))),
+        );
         let digest = blake3::hash(catalogs.get(CATALOG).unwrap_or_default().as_bytes());
-        Ok(Self { digest, shapes, keywords, owners })
+        Ok(Self { digest, shapes, keywords })
     }
 
-    pub(crate) fn keyword_places<'a>(&'a self, text: &'a str) -> impl Iterator<Item = usize> + 'a {
-        self.keywords.find_overlapping_iter(text).map(|keyword| keyword.start())
+    /// The shapes that have a keyword in `text`, in the catalog's order.
+    fn candidates(&self, text: &str) -> impl Iterator<Item = &Shape> + use<'_> {
+        self.keywords.owners(text).into_iter().map(|index| &self.shapes[index])
     }
 
     /// Each secret's place and kind, in the catalog's order.
     pub(crate) fn find(&self, text: &str) -> Vec<Secret<'_>> {
-        let mut candidates = Vec::new();
-        for keyword in self.keywords.find_overlapping_iter(text) {
-            let owner = self.owners[keyword.pattern()];
-            if let Err(place) = candidates.binary_search(&owner) {
-                candidates.insert(place, owner);
-            }
-        }
-        let shapes = candidates.into_iter().map(|index| &self.shapes[index]);
-        shapes.flat_map(|shape| shape.find(text)).collect()
+        let joined = Joined::new(text, true);
+        let line = joined.as_ref().map_or(text, |joined| &joined.text);
+        let sightings = self.candidates(line).flat_map(|shape| shape.find(line));
+        sightings.map(|sighting| secret(sighting, text, joined.as_ref())).collect()
     }
 
     /// The same for source code. There `token=token` passes a variable, and a literal has spaces around its `=`.
     pub(crate) fn find_in_source(&self, text: &str) -> Vec<Secret<'_>> {
-        let mut found = self.find(text);
-        found.extend(self.shapes.iter().filter(|shape| shape.source_only).flat_map(|shape| shape.find(text)));
-        found.retain(|secret| {
-            let value = &text[secret.span.clone()];
-            let is_ambiguous = self.shapes.iter().any(|shape| shape.name == secret.kind && shape.ambiguous);
-            !value.ends_with("EXAMPLE") && (!is_ambiguous || looks_random(value))
-        });
+        let joined = Joined::new(text, false);
+        let line = joined.as_ref().map_or(text, |joined| &joined.text);
+        let shapes = self.candidates(line).filter(|shape| !shape.not_in_source);
+        let shapes = shapes.chain(self.shapes.iter().filter(|shape| shape.source_only));
+        let sightings = shapes.flat_map(|shape| shape.find(line)).filter(|sighting| sighting.counts_in_source(line));
+        sightings.map(|sighting| secret(sighting, text, joined.as_ref())).collect()
+    }
+
+    /// For each of a command's words, the secrets that only the words before it give away.
+    pub(crate) fn find_in_list(&self, words: &[impl AsRef<str>]) -> Vec<Vec<Secret<'_>>> {
+        let line = command_line(words.iter().map(AsRef::as_ref));
+        let ends: Vec<usize> = memchr::memchr_iter(b' ', line.as_bytes()).collect();
+        let mut found: Vec<Vec<Secret<'_>>> = words.iter().map(|_| Vec::new()).collect();
+        for sighting in self.candidates(&line).flat_map(|shape| shape.find(&line)) {
+            let index = ends.partition_point(|end| *end < sighting.span.start);
+            let word = words[index].as_ref();
+            let start = ends[index] - word.len();
+            if sighting.context < start && sighting.span.end <= ends[index] {
+                let span = sighting.span.start - start..sighting.span.end - start;
+                found[index].push(secret(Sighting { span, ..sighting }, word, None));
+            }
+        }
         found
     }
 }
 
-fn looks_random(value: &str) -> bool {
-    value.contains(|c: char| c.is_ascii_digit())
-        && value.contains(char::is_alphabetic)
-        && !value.contains(['(', '[', '{'])
+/// Where in `text` the secret is that was sighted in it, or in `joined`.
+fn secret<'a>(Sighting { shape, span, .. }: Sighting<'a>, text: &str, joined: Option<&Joined>) -> Secret<'a> {
+    let origin = |place| joined.map_or(place, |joined| joined.origin(place));
+    let span = text.floor_char_boundary(origin(span.start))..text.ceil_char_boundary(origin(span.end - 1) + 1);
+    Secret { span, kind: &shape.name }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn built_in() -> Shapes {
+        Shapes::new(&Catalogs::with(&Default::default()).unwrap()).unwrap()
+    }
+
     #[test]
     fn every_built_in_pattern_compiles() {
-        for shape in Shapes::new(&Catalogs::with(&Default::default()).unwrap()).unwrap().shapes {
+        for shape in built_in().shapes {
             assert!(shape.regex().is_ok(), "{}", shape.name);
         }
+    }
+
+    #[test]
+    fn no_pattern_is_compiled_without_its_keyword() {
+        let shapes = built_in();
+        for text in ["js-tokens@4.0.0", "mysql", "pkg:npm/curl@1.0.0", "vite build --mode test"] {
+            assert!(shapes.find(text).is_empty());
+        }
+        assert!(!shapes.shapes.iter().any(Shape::is_compiled));
     }
 }

@@ -1,6 +1,8 @@
 //! Finds secrets in source code, where a name such as `token` mostly stands beside a variable.
 
-use crate::sanitizer::{MARK, Sanitizer, without};
+use codegenie_base::marks::MARK;
+
+use crate::sanitizer::{Sanitizer, without};
 use crate::shapes::Secret;
 
 /// The kind of a mark that sanitizing left in place of a secret.
@@ -64,5 +66,21 @@ mod tests {
             .map(count),
             [0; 4]
         );
+    }
+
+    #[test]
+    fn test_data_and_the_definition_of_an_option_are_no_secrets() {
+        let sanitizer = Sanitizer::for_config(&codegenie_config::Config::default(), &[]).unwrap();
+        for line in [r#"post({"password": "test123"})"#, ".option('--token', 'Your token')", "token: base64Token,"] {
+            assert!(sanitizer.secrets_in_source(line).is_empty(), "{line}");
+        }
+    }
+
+    #[test]
+    fn a_secret_on_a_continued_line_is_found_in_its_place() {
+        let sanitizer = Sanitizer::for_config(&codegenie_config::Config::default(), &[]).unwrap();
+        let script = "set -e\n\tmysql \\\n\t-phunter2 shop\n";
+        let found: Vec<&str> = sanitizer.secrets_in_source(script).into_iter().map(|one| &script[one.span]).collect();
+        assert_eq!(found, ["hunter2"]);
     }
 }

@@ -1,9 +1,14 @@
+mod ordinary;
+mod planted;
+
 use std::path::Path;
 
 use codegenie_config::Config;
 use serde_json::{Value, json};
 
-use crate::sanitizer::{MARK, Sanitizer};
+use codegenie_base::marks::{MARK, untagged};
+
+use crate::sanitizer::Sanitizer;
 
 fn sanitizer() -> Sanitizer {
     Sanitizer::for_config(&Config::default(), &["/home/builder/work/shop", "/home/builder/", "/app"].map(Path::new))
@@ -114,6 +119,23 @@ fn the_search_of_a_whole_document_misses_no_string_that_needs_a_change() {
     for text in [json!(strings).to_string(), escaped] {
         let rewritten: Value = serde_json::from_str(&sanitizer.json(text)).unwrap();
         assert_eq!(rewritten, json!(strings.map(|string| sanitizer.text(string))));
-        assert_eq!(rewritten.to_string().matches(MARK).count(), 4);
+        assert_eq!(rewritten.to_string().matches(MARK).count(), 5);
     }
+}
+
+#[test]
+fn a_secret_far_into_a_message_that_shrinks_is_not_cut_first() {
+    let text = format!("{} {}", token("ghp_", 1580), token("npm_", 36));
+    assert_eq!(sanitizer().shortened(&text, 100), "<REDACTED:github_token> <REDACTED:npm_token>");
+}
+
+#[test]
+fn tags_tell_apart_the_secrets_of_a_list_and_of_a_continued_line() {
+    let sanitizer = sanitizer().tagging(true);
+    let clean =
+        |secret| sanitizer.json(json!([["db", "--password", secret], format!("mysql \\\n -p{secret}")]).to_string());
+    let [one, two] = ["one", "two"].map(|secret| serde_json::from_str::<[Value; 2]>(&clean(secret)).unwrap());
+    assert!(one[0] != two[0] && one[1] != two[1]);
+    assert_eq!(clean("one"), clean("one"));
+    assert_eq!(untagged(&clean("one")), untagged(&clean("two")));
 }
