@@ -82,3 +82,60 @@ fn a_submodule_is_a_repository_of_its_own() {
     assert_eq!(seen(&outer, ""), ["a"]);
     assert_eq!(outer.gather("inner").0["repo"]["git_commit"], commit);
 }
+
+#[test]
+fn a_sparse_submodule_has_its_own_commit() {
+    let (outer, inner) = (with_dockerfiles(&["a"]), with_dockerfiles(&["b", "c"]));
+    let commit = inner.commit();
+    outer.commit();
+    outer.git(&format!("submodule -q add {} inner", inner.repo.display()));
+    outer.git("-C inner sparse-checkout set b");
+    assert_eq!(outer.gather("inner").0["repo"]["git_commit"], commit);
+    assert!(outer.write("inner/.git", "gitdir: ../.git").gather("inner").0["repo"]["git_commit"].is_null());
+}
+
+#[test]
+fn what_a_sparse_checkout_lacks_is_named_and_is_no_removal() {
+    let ways: [&[&str]; 4] = [
+        &["sparse-checkout set a"],
+        &["sparse-checkout set --sparse-index a"],
+        &["sparse-checkout set --no-cone /a/"],
+        &["config splitIndex.maxPercentChange 100", "update-index --split-index", "sparse-checkout set a"],
+    ];
+    for steps in ways {
+        let scratch = with_dockerfiles(&["a", "b/c"]);
+        scratch.write("a/requirements.txt", "six==1").write("b/requirements.txt", "flask==3").commit();
+        for step in steps {
+            scratch.git(step);
+        }
+        assert_eq!(seen(&scratch, ""), ["a"]);
+        scratch.gather("").diagnostic("git.sparse_checkout");
+        assert!(scratch.gather("--exclude b").diagnostics().is_empty(), "{steps:?}");
+        assert_eq!(scratch.run("why flask --format json").json()["outcome"], "cannot_tell");
+        scratch.run("diff HEAD --fail-on low").succeeds().prints("No changes");
+        scratch.remove("a/requirements.txt").run("diff HEAD").succeeds().prints("package.removed");
+    }
+}
+
+#[test]
+fn what_a_partial_clone_lacks_on_both_sides_is_no_change() {
+    let scratch = with_dockerfiles(&["a"]);
+    scratch.write("a/package.json", "{}").write("a/package-lock.json", "{}").commit();
+    scratch.git("config uploadpack.allowFilter true");
+    scratch.git(&format!("clone -q --filter=blob:none --sparse file://{} ../part", scratch.repo.display()));
+    scratch.run("diff HEAD --repo ../part --fail-on low").succeeds().prints("a/package-lock.json");
+}
+
+#[test]
+fn a_separate_git_directory_serves_only_the_folder_that_it_tracks() {
+    let scratch = Scratch::healthy();
+    scratch.git("init -q --separate-git-dir ../store");
+    let commit = scratch.commit();
+    assert_eq!(scratch.gather("").0["repo"]["git_commit"], commit);
+    scratch.run("diff HEAD").succeeds().prints("No changes");
+    for file in [".git", "package.json"] {
+        scratch.write(format!("../copy/{file}"), scratch.read(file));
+    }
+    scratch.gather("../copy").diagnostic("git.link_refused");
+    scratch.run("gather ../copy --rev HEAD").exits(1, "points back");
+}

@@ -50,6 +50,32 @@ fn a_revision_gives_what_its_checkout_does_from_any_kind_of_clone() {
 }
 
 #[test]
+#[ignore = "needs git 2.45 or later"]
+fn refs_in_a_reftable_lead_where_git_says() {
+    for format in ["sha1", "sha256"] {
+        let scratch = Scratch::empty();
+        scratch.git(&format!("init -q --ref-format reftable --object-format {format}"));
+        scratch.commit();
+        // Enough to fill several blocks.
+        for number in 0..150 {
+            scratch.git(&format!("branch {number}-of-many"));
+        }
+        for step in ["tag -a one -m one", "branch gone", "pack-refs", "branch -D gone", "worktree add -q ../linked"] {
+            scratch.git(step);
+        }
+        let commit = scratch.commit();
+        let found = |flags: &str| scratch.gather(flags).0["repo"]["git_commit"].clone();
+        assert_eq!([found(""), found("../linked")], [commit.clone(), scratch.git("rev-parse linked")]);
+        for name in ["@", "HEAD~", "main", "heads/main^", "one", "99-of-many", &commit[..8]] {
+            assert_eq!(found(&format!("--rev {name}")), scratch.git(&format!("rev-parse {name}^{{commit}}")), "{name}");
+        }
+        scratch.run("diff one...main").succeeds();
+        scratch.run("diff gone").exits(1, "`gone` is no commit");
+        scratch.run("diff main@{1}").exits(1, "reftable");
+    }
+}
+
+#[test]
 fn a_subfolder_is_read_at_the_revision_even_if_it_poses_as_a_repository() {
     let scratch = Scratch::empty();
     scratch

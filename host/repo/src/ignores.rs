@@ -7,7 +7,7 @@ use gix_ignore::glob::{Pattern, pattern::Case, wildmatch::Mode};
 
 use crate::{Notice, ReadError, confined};
 
-const MAX_FILE_BYTES: u64 = 1 << 20;
+pub(crate) const MAX_FILE_BYTES: u64 = 1 << 20;
 /// Every path meets every pattern in force, so their number bounds the walk.
 const MAX_PATTERNS: usize = 10_000;
 

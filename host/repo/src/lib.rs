@@ -4,95 +4,36 @@
 //! but a regular file, or follows a path that the repository's own git configuration names.
 
 mod confined;
+mod error;
 mod git;
 mod globs;
 mod ignores;
 mod path;
 mod pins;
 mod revision;
+mod root;
+mod sparse;
 mod walk;
 
-use std::io;
-use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use cap_std::fs::Dir;
 
+pub use error::OpenError;
 pub use globs::{GlobError, Globs};
 pub use path::{PathError, RepoPath};
 pub use pins::{Content, ReadError};
 pub use revision::Revision;
+pub use root::Root;
 pub use walk::MAX_FILES;
 
+use git::{Skipped, WorkTree};
 use pins::{Pinned, Pins};
+use revision::Objects;
+use walk::{Distrust, Listing};
 
 /// Links that one read follows before it gives up.
 const MAX_LINKS: usize = 8;
-
-/// Why a repository can't be scanned at all.
-#[derive(Debug, thiserror::Error)]
-pub enum OpenError {
-    /// The folder is missing, or is none.
-    #[error("cannot open `{}` as a folder: {source}", path.display())]
-    Folder {
-        /// The path as it was given.
-        path: PathBuf,
-        /// What the system said.
-        source: io::Error,
-    },
-    /// It holds more than [`MAX_FILES`].
-    #[error("`{}` holds more than {MAX_FILES} files", .0.display())]
-    TooManyFiles(PathBuf),
-    /// A revision was asked for where there is no git.
-    #[error("`{}` is not in a git repository", .0.display())]
-    NotGit(PathBuf),
-    /// Reading the git directory could hang, or lead out of it.
-    #[error("`{}` is not read: {cause}", file.display())]
-    UnsafeGitDir {
-        /// The file in it.
-        file: PathBuf,
-        /// What is wrong with that.
-        cause: &'static str,
-    },
-    /// The git directory can't be opened.
-    #[error("cannot open the git directory `{}`: {cause}", path.display())]
-    DamagedGitDir {
-        /// The directory.
-        path: PathBuf,
-        /// What gitoxide said.
-        cause: String,
-    },
-    /// The name leads to no commit.
-    #[error("`{name}` is no commit in `{}`: {cause}", path.display())]
-    UnknownRevision {
-        /// The name.
-        name: String,
-        /// The repository.
-        path: PathBuf,
-        /// What gitoxide said.
-        cause: String,
-    },
-}
-
-impl OpenError {
-    /// The way out, where one is known.
-    pub fn hint(&self) -> Option<&'static str> {
-        match self {
-            Self::TooManyFiles(_) => Some("leave some out with `--exclude`"),
-            Self::UnsafeGitDir { .. } => Some("pass `--trust-repo` if you made this clone yourself"),
-            Self::UnknownRevision { .. } => Some("nothing is fetched, so a shallow clone may need `git fetch` first"),
-            _ => None,
-        }
-    }
-}
-
-impl From<OpenError> for codegenie_base::Error {
-    fn from(error: OpenError) -> Self {
-        let hint = error.hint().map(str::to_owned);
-        let mut error = Self::failed(&error).because(error);
-        error.hint = hint;
-        error
-    }
-}
 
 /// Something that listing had to pass over.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -116,60 +57,13 @@ pub enum Access {
     ByName,
 }
 
-/// A folder to scan, found but not yet listed.
-#[derive(Clone, Debug)]
-pub struct Root {
-    path: PathBuf,
-}
-
-impl Root {
-    /// Opens a folder.
-    pub fn open(path: &Path) -> Result<Self, OpenError> {
-        let found = path.canonicalize().and_then(|path| path.read_dir().map(|_| Self { path }));
-        found.map_err(|source| OpenError::Folder { path: path.to_owned(), source })
-    }
-
-    fn dir(&self) -> Result<Dir, OpenError> {
-        Dir::open_ambient_dir(&self.path, cap_std::ambient_authority())
-            .map_err(|source| OpenError::Folder { path: self.path.clone(), source })
-    }
-
-    /// Its absolute path, free of links.
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    /// Its own name.
-    pub fn name(&self) -> String {
-        self.path.file_name().unwrap_or(self.path.as_os_str()).to_string_lossy().into_owned()
-    }
-
-    /// Whether one of its first entries matches. It is a quick guess at what a listing will hold.
-    pub fn shows(&self, globs: &Globs) -> bool {
-        let entries = self.path.read_dir().into_iter().flatten().flatten().take(1000);
-        entries.filter_map(|entry| entry.file_name().into_string().ok()).any(|name| globs.is_match(&name))
-    }
-
-    /// Where `path` lies in this folder, if it does. It need not exist yet.
-    pub fn relative(&self, path: &Path) -> Option<PathBuf> {
-        path::resolve(path).strip_prefix(&self.path).ok().map(Path::to_owned)
-    }
-
-    /// Whether the way to `path` leads through a link that the repository supplied.
-    pub fn redirects(&self, path: &Path) -> bool {
-        path::links_on_the_way(path).any(|link| link.starts_with(&self.path))
-    }
-
-    /// Whether the repository decides what is found at `path`.
-    pub fn controls(&self, path: &Path) -> bool {
-        self.relative(path).is_some() || self.redirects(path)
-    }
-}
-
-#[derive(Debug)]
-enum Storage {
-    Folder(Dir),
-    Commit(Box<revision::Commit>),
+/// A file is read from git's objects if they have it, and else from the folder.
+#[derive(Debug, Default)]
+struct Storage {
+    folder: Option<Dir>,
+    objects: Option<Box<Objects>>,
+    /// What is in neither, since the checkout is sparse.
+    absent: Vec<Skipped>,
 }
 
 /// The file set of a repository, and its content as first seen.
@@ -178,6 +72,7 @@ pub struct Repo {
     root: Root,
     storage: Storage,
     files: Vec<String>,
+    set_aside: Vec<String>,
     exclude: Globs,
     git_commit: Option<String>,
     notices: Vec<Notice>,
@@ -189,20 +84,67 @@ impl Repo {
     /// neither listed nor read.
     pub fn list(root: Root, revision: Option<Revision<'_>>, exclude: Globs) -> Result<Self, OpenError> {
         let mut notices = Vec::new();
-        let (files, git_commit, storage) = if let Some(revision) = revision {
-            let commit = revision::Commit::list(&root, revision, &exclude, &mut notices)?;
-            (commit.files(), Some(commit.id.clone()), Storage::Commit(Box::new(commit)))
-        } else {
-            let (dir, work_tree) = (root.dir()?, git::WorkTree::discover(&root.path, &mut notices));
-            let files = walk::list(&dir, work_tree.as_ref(), &exclude, &mut notices);
-            (
-                files.ok_or_else(|| OpenError::TooManyFiles(root.path.clone()))?,
-                work_tree.and_then(|tree| tree.commit),
-                Storage::Folder(dir),
-            )
+        let Some(revision) = revision else {
+            let work_tree = WorkTree::discover(&root.path, &mut notices);
+            return Self::walk(root, work_tree, exclude, Distrust::default(), notices);
         };
+        let (commit, objects) = Objects::of_commit(&root, revision, &exclude, &mut notices)?;
+        let listing = objects.listing();
+        let storage = Storage { objects: Some(Box::new(objects)), ..Storage::default() };
+        Ok(Self { git_commit: Some(commit), ..Self::new(root, storage, listing, exclude, notices) })
+    }
+
+    /// Adds what a sparse checkout leaves out, as its index has it. `trusted` is as for a [`Revision`].
+    pub fn completed(mut self, trusted: bool) -> Result<Self, OpenError> {
+        if self.storage.absent.is_empty() {
+            return Ok(self);
+        }
+        self.notices.retain(|notice| notice.id != sparse::LEFT_OUT);
+        let absent = std::mem::take(&mut self.storage.absent);
+        let mut objects = Objects::of_skipped(&self.root, absent, trusted, &self.exclude, &mut self.notices)?;
+        objects.forget(self.files.iter().chain(&self.set_aside));
+        let more = objects.listing();
+        for (own, more) in [(&mut self.files, more.files), (&mut self.set_aside, more.set_aside)] {
+            own.extend(more);
+            own.sort();
+        }
+        self.notices.sort();
+        self.storage.objects = Some(Box::new(objects));
+        Ok(self)
+    }
+
+    /// Lists a folder that may have been unpacked from a stranger's change, and so can't be let hide its own files.
+    /// Ignore rules apply only where git tracks the folder, and are then those of `base`, if there is one.
+    pub fn list_unpacked(root: Root, base: Option<&Self>, exclude: Globs) -> Result<Self, OpenError> {
+        let mut notices = Vec::new();
+        let work_tree =
+            WorkTree::discover(&root.path, &mut notices).filter(|tree| tree.index.tracks_below(&tree.prefix));
+        let of_base = |path: &str| Some(base?.any_bytes(path, ignores::MAX_FILE_BYTES).ok()?.to_vec());
+        let distrust = Distrust { enters_untracked: true, ignore_files: base.map(|_| &of_base as _) };
+        Self::walk(root, work_tree, exclude, distrust, notices)
+    }
+
+    fn walk(
+        root: Root,
+        work_tree: Option<WorkTree>,
+        exclude: Globs,
+        distrust: Distrust<'_>,
+        mut notices: Vec<Notice>,
+    ) -> Result<Self, OpenError> {
+        let dir = root.dir()?;
+        let listing = walk::list(&dir, work_tree.as_ref(), &exclude, distrust, &mut notices);
+        let listing = listing.ok_or_else(|| OpenError::TooManyFiles(root.path.clone()))?;
+        let absent = work_tree.as_ref().map_or_else(Vec::new, |tree| sparse::absent(tree, &dir, &exclude));
+        notices.extend(sparse::notice(&absent));
+        let storage = Storage { folder: Some(dir), objects: None, absent };
+        let git_commit = work_tree.and_then(|tree| tree.commit);
+        Ok(Self { git_commit, ..Self::new(root, storage, listing, exclude, notices) })
+    }
+
+    fn new(root: Root, storage: Storage, listing: Listing, exclude: Globs, mut notices: Vec<Notice>) -> Self {
+        let Listing { files, set_aside } = listing;
         notices.sort();
-        Ok(Self { root, storage, files, exclude, git_commit, notices, pins: Pins::default() })
+        Self { root, storage, files, set_aside, exclude, git_commit: None, notices, pins: Pins::default() }
     }
 
     /// The folder that was listed.
@@ -225,6 +167,11 @@ impl Repo {
         &self.files
     }
 
+    /// The files that belong to it, but lie in a folder such as `.venv`, and so are not in the file set. Sorted.
+    pub fn set_aside(&self) -> &[String] {
+        &self.set_aside
+    }
+
     /// The files that `globs` match, sorted.
     pub fn matching<'a>(&'a self, globs: &Globs) -> impl Iterator<Item = &'a str> {
         self.files.iter().map(String::as_str).filter(|path| globs.is_match(path))
@@ -242,11 +189,7 @@ impl Repo {
         }
         let mut path = path.clone();
         for _ in 0..MAX_LINKS {
-            let open = || match &self.storage {
-                Storage::Folder(dir) => confined::open(dir, path.as_str(), max_bytes),
-                Storage::Commit(commit) => commit.open(path.as_str(), max_bytes),
-            };
-            match self.pins.read(&path, max_bytes, open)? {
+            match self.pinned(&path, max_bytes)? {
                 Pinned::File(content) => return Ok(content),
                 Pinned::Link(target) => {
                     path = path
@@ -257,6 +200,36 @@ impl Repo {
             }
         }
         Err(ReadError::SymlinkRefused)
+    }
+
+    /// For the host alone: the bytes of any file that is listed or set aside, or the target of a link that leads to none.
+    pub fn any_bytes(&self, path: &str, max_bytes: u64) -> Result<Arc<Vec<u8>>, ReadError> {
+        let is_set_aside = self.set_aside.binary_search_by(|file| file.as_str().cmp(path)).is_ok();
+        let path = RepoPath::new(path).ok().filter(|path| is_set_aside || self.lists(path));
+        let path = path.ok_or(ReadError::NotFound)?;
+        let target = match self.pinned(&path, max_bytes)? {
+            Pinned::File(content) => return Ok(content.bytes),
+            Pinned::Link(target) => target,
+        };
+        match self.read(&path, max_bytes, |_| Access::ByName) {
+            Err(ReadError::SymlinkRefused) => Ok(Arc::new(target.into_os_string().into_encoded_bytes())),
+            read => read.map(|content| content.bytes),
+        }
+    }
+
+    /// Git's name for a regular file's content, if that is read from its objects.
+    pub fn object_id(&self, path: &str) -> Option<String> {
+        self.storage.objects.as_ref()?.object_id(path)
+    }
+
+    fn pinned(&self, path: &RepoPath, max_bytes: u64) -> Result<Pinned, ReadError> {
+        self.pins.read(path, max_bytes, || match &self.storage {
+            Storage { objects: Some(objects), .. } if objects.has(path.as_str()) => {
+                objects.open(path.as_str(), max_bytes)
+            }
+            Storage { folder: Some(dir), .. } => confined::open(dir, path.as_str(), max_bytes),
+            _ => Err(ReadError::NotFound),
+        })
     }
 
     fn lists(&self, path: &RepoPath) -> bool {

@@ -6,20 +6,20 @@ use gix::ObjectId;
 use gix::objs::tree::EntryRef;
 
 use super::Blob;
-use crate::walk::{NEVER_LISTED, unusable_name};
+use crate::walk::{NEVER_ENTERED, unusable_name};
 use crate::{Globs, MAX_FILES, Notice};
 
 const MAX_PATH_BYTES: usize = 256 << 20;
 
-/// The files that a checkout of `tree` would have, or `None` if there are too many.
+/// Adds the files of each folder's tree to `blobs`. `None` if there are too many.
 pub(super) fn list(
     repository: &gix::Repository,
-    tree: ObjectId,
+    mut pending: Vec<(String, ObjectId)>,
+    mut blobs: HashMap<String, Blob>,
     exclude: &Globs,
     notices: &mut Vec<Notice>,
 ) -> Option<HashMap<String, Blob>> {
-    let (mut blobs, mut pending) = (HashMap::new(), vec![(String::new(), tree)]);
-    let (mut entries_seen, mut path_bytes, mut missing) = (0, 0, Vec::new());
+    let (mut entries_seen, mut path_bytes) = (0, 0);
     let mut note = |path: &str, id, message: String| notices.push(Notice { path: path.to_owned(), id, message });
     while let Some((folder, id)) = pending.pop() {
         let tree = repository.find_tree(id);
@@ -34,7 +34,7 @@ pub(super) fn list(
             if entries_seen > 2 * MAX_FILES || blobs.len() > MAX_FILES || path_bytes > MAX_PATH_BYTES {
                 return None;
             }
-            if NEVER_LISTED.iter().any(|never| filename == never) || exclude.is_match(&path) {
+            if NEVER_ENTERED.iter().any(|never| filename == never) || exclude.is_match(&path) {
                 continue;
             }
             if let Some((id, message)) = unusable_name(str::from_utf8(filename).is_ok(), &path) {
@@ -55,11 +55,12 @@ pub(super) fn list(
             } else if mode.is_tree() {
                 pending.push((path + "/", oid.to_owned()));
             } else {
-                missing.extend((!repository.has_object(oid)).then(|| path.clone()));
                 blobs.insert(path, Blob { id: oid.to_owned(), is_link: mode.is_link() });
             }
         }
     }
+    let missing: Vec<&String> =
+        blobs.iter().filter(|(_, blob)| !repository.has_object(blob.id)).map(|(path, _)| path).collect();
     if let Some(first) = missing.iter().min() {
         note(
             first,

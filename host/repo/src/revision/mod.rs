@@ -11,6 +11,8 @@ use std::sync::{Mutex, PoisonError};
 use gix::ObjectId;
 
 use crate::confined::Found;
+use crate::git::Skipped;
+use crate::walk::{Listing, SET_ASIDE};
 use crate::{Globs, Notice, OpenError, ReadError, Root};
 
 /// A commit, as the user names it.
@@ -22,55 +24,94 @@ pub struct Revision<'a> {
     pub trusted: bool,
 }
 
+impl Revision<'_> {
+    /// The best common ancestor of this commit and `other`, as `git merge-base` gives it.
+    pub fn merge_base(self, other: &str, root: &Root) -> Result<String, OpenError> {
+        let store = store::open(root, self.trusted)?;
+        let range = format!("{}...{other}", self.name);
+        let base = store.repository.merge_base(store.commit(self.name)?, store.commit(other)?);
+        let base = base.map_err(|error| store.unknown(&range, error))?;
+        base.map(|id| id.to_string()).ok_or_else(|| store.unknown(&range, "the two have no common ancestor"))
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 struct Blob {
     id: ObjectId,
     is_link: bool,
 }
 
+/// Files that are read from git's objects.
 #[derive(Debug)]
-pub(crate) struct Commit {
-    pub(crate) id: String,
+pub(crate) struct Objects {
     repository: Mutex<gix::Repository>,
     blobs: HashMap<String, Blob>,
 }
 
-impl Commit {
-    pub(crate) fn list(
+impl Objects {
+    /// Those of a commit, with its id.
+    pub(crate) fn of_commit(
         root: &Root,
         revision: Revision<'_>,
         exclude: &Globs,
         notices: &mut Vec<Notice>,
-    ) -> Result<Self, OpenError> {
-        let (repository, prefix) = store::open(root, revision.trusted)?;
-        let unknown = |cause: String| OpenError::UnknownRevision {
-            name: revision.name.to_owned(),
-            path: root.path().to_owned(),
-            cause,
+    ) -> Result<(String, Self), OpenError> {
+        let store = store::open(root, revision.trusted)?;
+        let id = store.commit(revision.name)?;
+        let folder = || -> gix::Result<_> {
+            let mut tree = store.repository.find_commit(id)?.tree()?;
+            if store.prefix.is_empty() {
+                return Ok(Some(tree.id));
+            }
+            let entry = tree.peel_to_entry_by_path(&store.prefix)?;
+            Ok(entry.filter(|entry| entry.mode().is_tree()).map(|entry| entry.object_id()))
         };
-        let resolve = || -> gix::Result<_> {
-            let commit = repository.rev_parse_single(revision.name)?.object()?.peel_to_commit()?;
-            let mut tree = commit.tree()?;
-            let folder = if prefix.is_empty() {
-                Some(tree.id)
-            } else {
-                tree.peel_to_entry_by_path(&prefix)?
-                    .filter(|entry| entry.mode().is_tree())
-                    .map(|entry| entry.object_id())
-            };
-            Ok((commit.id.to_string(), folder))
-        };
-        let (id, folder) = resolve().map_err(|error| unknown(error.to_string()))?;
         // A folder that the commit doesn't have yet holds no files.
-        let blobs = folder.map_or(Some(HashMap::new()), |tree| listing::list(&repository, tree, exclude, notices));
+        let folder = folder().map_err(|error| store.unknown(revision.name, error))?;
+        let trees = Vec::from_iter(folder.map(|tree| (String::new(), tree)));
+        let blobs = listing::list(&store.repository, trees, HashMap::new(), exclude, notices);
         let blobs = blobs.ok_or_else(|| OpenError::TooManyFiles(root.path().to_owned()))?;
-        Ok(Self { id, repository: Mutex::new(repository), blobs })
+        Ok((id.to_string(), Self { repository: Mutex::new(store.repository), blobs }))
     }
 
-    pub(crate) fn files(&self) -> Vec<String> {
-        let mut files: Vec<String> = self.blobs.keys().cloned().collect();
-        files.sort_unstable();
-        files
+    /// Those that a sparse checkout leaves out.
+    pub(crate) fn of_skipped(
+        root: &Root,
+        skipped: Vec<Skipped>,
+        trusted: bool,
+        exclude: &Globs,
+        notices: &mut Vec<Notice>,
+    ) -> Result<Self, OpenError> {
+        let store = store::open(root, trusted)?;
+        let (folders, files): (Vec<_>, Vec<_>) =
+            skipped.into_iter().partition(|one| one.path.is_empty() || one.path.ends_with('/'));
+        let trees = folders.into_iter().map(|one| (one.path, one.id)).collect();
+        let files = files.into_iter().map(|one| (one.path, Blob { id: one.id, is_link: one.is_link })).collect();
+        let blobs = listing::list(&store.repository, trees, files, exclude, notices);
+        let blobs = blobs.ok_or_else(|| OpenError::TooManyFiles(root.path().to_owned()))?;
+        Ok(Self { repository: Mutex::new(store.repository), blobs })
+    }
+
+    pub(crate) fn forget<'a>(&mut self, paths: impl Iterator<Item = &'a String>) {
+        for path in paths {
+            self.blobs.remove(path);
+        }
+    }
+
+    pub(crate) fn has(&self, path: &str) -> bool {
+        self.blobs.contains_key(path)
+    }
+
+    pub(crate) fn listing(&self) -> Listing {
+        let mut paths: Vec<String> = self.blobs.keys().cloned().collect();
+        paths.sort_unstable();
+        let (set_aside, files) =
+            paths.into_iter().partition(|path| path.split('/').any(|name| SET_ASIDE.contains(&name)));
+        Listing { files, set_aside }
+    }
+
+    pub(crate) fn object_id(&self, path: &str) -> Option<String> {
+        self.blobs.get(path).filter(|blob| !blob.is_link).map(|blob| blob.id.to_string())
     }
 
     pub(crate) fn open(&self, path: &str, max_bytes: u64) -> Result<Found, ReadError> {
