@@ -7,7 +7,7 @@ entries:
     versions: semver
     ranges: npm
     bare_hash: yarn
-    manifests: [package.json]
+    manifests: [package.json, package.json5]
     lockfiles: [package-lock.json, npm-shrinkwrap.json, pnpm-lock.yaml, shrinkwrap.yaml, yarn.lock, bun.lock, bun.lockb]
     installs_into: ["**/node_modules", "**/bower_components"]
   - name: pypi
@@ -16,37 +16,43 @@ entries:
     folding: pep503
     versions: pep440
     ranges: pep440
+    several_files: true
     manifests:
       [pyproject.toml, setup.py, setup.cfg, Pipfile, "requirements*.txt", "requirements*.in", "*-requirements.txt",
        "*_requirements.txt", "*-requirements.in", "*_requirements.in",
-       "requirements/*.txt", "requirements/*.in", "constraints*.txt"]
+       "requirements/*.txt", "requirements/*.in", "constraints*.txt",
+       "requirements*.pip", "*-requirements.pip", "*_requirements.pip", "requirements/*.pip"]
     lockfiles: [uv.lock, poetry.lock, pdm.lock, Pipfile.lock, pylock.toml, "pylock.*.toml", "requirements*.lock"]
     installs_into: ["**/site-packages", "**/dist-packages"]
 
   - name: apk
     versions: apk
     distributions:
-      - {id: alpine, osv: Alpine, by_source: true}
+      - {id: alpine, osv: Alpine, by_source: true, rolling: edge}
       - {id: chainguard, osv: Chainguard}
       - {id: wolfi, osv: Wolfi}
   - name: deb
     versions: deb
     distributions:
-      - {id: debian, osv: Debian, by_source: true}
-      - {id: ubuntu, osv: Ubuntu, by_source: true}
+      - {id: debian, osv: Debian, by_source: true, rolling: sid}
+      - {id: ubuntu, osv: Ubuntu, by_source: true, products: [Pro, "Pro:Realtime", Nvidia-BlueField], variants: [fips]}
   - name: rpm
     versions: rpm
     distributions:
-      - {id: almalinux, osv: AlmaLinux}
+      - {id: almalinux, osv: AlmaLinux, across_minors: [""], writes_epochs: true}
       - {id: azurelinux, osv: Azure Linux}
       - {id: mageia, osv: Mageia}
       - {id: mariner, osv: Azure Linux}
-      - {id: opensuse-leap, osv: openSUSE}
-      - {id: opensuse-tumbleweed, osv: openSUSE}
+      - {id: opensuse-leap, osv: openSUSE, products: [Leap], rolling: Tumbleweed}
+      - {id: opensuse-tumbleweed, osv: openSUSE, products: [Tumbleweed]}
       - {id: photon, osv: Photon OS}
-      - {id: rhel, osv: Red Hat}
-      - {id: rocky, osv: Rocky Linux}
-      - {id: sles, osv: SUSE}
+      - id: rhel
+        osv: Red Hat
+        products: ["enterprise_linux*", "rhel_*"]
+        across_minors: [enterprise_linux]
+        writes_epochs: true
+      - {id: rocky, osv: Rocky Linux, across_minors: [""], writes_epochs: true}
+      - {id: sles, osv: SUSE, products: ["Linux Enterprise *", Package Hub]}
 
   - name: bazel
     manifests: [MODULE.bazel, WORKSPACE, WORKSPACE.bazel]
@@ -116,6 +122,8 @@ entries:
     manifests: [elm.json]
   - name: gem
     osv: RubyGems
+    toolchain: [bundler, rubygems-update]
+    several_files: true
     versions: gem
     manifests: [Gemfile, gems.rb, "*.gemspec", "*.gemfile"]
     lockfiles: [Gemfile.lock, gems.locked, "Gemfile*.lock", "*.gemfile.lock"]
@@ -186,7 +194,7 @@ entries:
   - name: pub
     osv: Pub
     folding: lower
-    versions: semver
+    versions: pub
     manifests: [pubspec.yaml]
     lockfiles: [pubspec.lock]
     installs_into: [.dart_tool, "**/.pub-cache"]

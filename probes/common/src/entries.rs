@@ -1,10 +1,17 @@
-//! The entries that every lockfile format is read into, and the way from them to a package graph.
+//! The entries that every lockfile format is read into, the way from them to a package graph, and what they lack.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use codegenie_facts::graph::{Dependency, DependencyType, Importer, LocalFolder, Origin, Package, Project, Source};
+use codegenie_sdk::text::excerpt;
+use codegenie_sdk::{Confidence, Report};
+
+use crate::address::after_user;
 
 use crate::{FastMap, sorted};
+
+/// How many unmet dependencies are named for one lockfile.
+const MAX_UNMET: usize = 50;
 
 /// A place in [`Entries::entries`].
 pub type EntryId = usize;
@@ -213,4 +220,38 @@ pub fn merged(mut packages: Vec<Package>) -> Vec<Package> {
         package.tidy();
     }
     packages
+}
+
+/// A declaration that a lockfile lacks, or locks outside its range.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Unmet {
+    /// The file that declares it, from the repository's root.
+    pub manifest: String,
+    /// Its name and range, as the ecosystem joins them.
+    pub wanted: String,
+    /// The line of the file that the diagnostic is about.
+    pub line: Option<u32>,
+}
+
+/// Warns of each one alone, in words that depend on no other: `diff` takes a new message for a new fault, so a list
+/// would make mending one look like breaking the rest. `lockfile` is what a message about `file` calls the lockfile.
+pub fn report_unmet(report: &mut Report, file: &str, lockfile: &str, unmet: impl IntoIterator<Item = Unmet>) {
+    const ID: &str = "lockfile.out_of_date";
+    let unmet: BTreeSet<Unmet> = unmet.into_iter().collect();
+    for Unmet { manifest, wanted, line } in unmet.iter().take(MAX_UNMET) {
+        let message = format!("{lockfile} lacks what {manifest} declares: {}", excerpt(&without_secrets(wanted)));
+        report.warn(ID, (file, *line), message).lower(Confidence::Low);
+    }
+    if unmet.len() > MAX_UNMET {
+        report.warn(ID, file, format!("{lockfile} lacks more than the {MAX_UNMET} dependencies that are named"));
+    }
+}
+
+/// Drops the user and the query of an address in `wanted`, but for a query that names a git reference.
+fn without_secrets(wanted: &str) -> String {
+    let Some((start, rest)) = wanted.split_once("://") else { return wanted.to_owned() };
+    let rest = after_user(rest);
+    let names_reference = |query: &str| ["branch=", "tag=", "rev="].iter().any(|key| query.starts_with(key));
+    let rest = rest.split_once('?').filter(|(_, query)| !names_reference(query)).map_or(rest, |(place, _)| place);
+    format!("{start}://{rest}")
 }

@@ -1,8 +1,11 @@
 //! What the built-in probes share, so that they agree on what a project, a member, a fixture, a
 //! shell command and a lockfile's entry are. It is built on the SDK alone, and is no public interface.
 
+pub mod address;
+pub mod containers;
 pub mod entries;
 pub mod fixtures;
+pub mod gradle_tokens;
 pub mod package_json;
 pub mod ports;
 pub mod projects;

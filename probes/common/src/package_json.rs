@@ -23,15 +23,58 @@ pub struct PackageJson {
     pub bundled_dependencies: Vec<String>,
     pub engines: Table,
     pub package_manager: Option<String>,
+    /// `devEngines.packageManager`, of which any one will do.
+    pub dev_package_managers: Vec<DevEngine>,
+    /// `devEngines.runtime`, likewise.
+    pub dev_runtimes: Vec<DevEngine>,
+    /// The names and versions in `pnpm.configDependencies`.
+    pub config_dependencies: Table,
     pub volta_node: Option<String>,
     pub files: Vec<String>,
     pub workspaces: Option<Vec<String>>,
     /// Yarn's `resolutions`, in the file's order, which decides between them.
     pub resolutions: Vec<(String, String)>,
-    /// The selectors of npm's `overrides` and pnpm's `pnpm.overrides`.
-    pub overrides: Vec<String>,
-    /// Those two and `resolutions`, each as written, by the name of its field.
+    /// npm's `overrides`, pnpm's `pnpm.overrides` and `resolutions`, each as written, by the name of its field.
     pub forced: BTreeMap<String, serde_json::Value>,
+    /// Bun's ranges behind `catalog:`.
+    pub catalogs: Catalogs,
+}
+
+/// A program that `devEngines` asks for.
+#[derive(Clone, Debug)]
+pub struct DevEngine {
+    /// Its name.
+    pub name: String,
+    /// A version or a range.
+    pub version: Option<String>,
+}
+
+/// The ranges behind `catalog:`, by catalog and package.
+#[derive(Clone, Debug, Default)]
+pub struct Catalogs(BTreeMap<String, Table>);
+
+impl Catalogs {
+    const DEFAULT: &str = "default";
+
+    /// Reads the `catalog` and `catalogs` in each of `settings`.
+    pub fn of(settings: &[&Node<'_>]) -> Self {
+        let mut catalogs = BTreeMap::<String, Table>::new();
+        for one in settings {
+            let unnamed = one.get("catalog").map(|ranges| (Self::DEFAULT, ranges));
+            for (catalog, ranges) in unnamed.into_iter().chain(one["catalogs"].entries()) {
+                let ranges = ranges.entries().filter_map(|(name, range)| Some((name.to_owned(), range.to_text()?)));
+                catalogs.entry(catalog.to_owned()).or_default().extend(ranges);
+            }
+        }
+        Self(catalogs)
+    }
+
+    /// What `range` stands for, which is itself unless it names a catalog that has the package.
+    pub fn range<'a>(&'a self, name: &str, range: &'a str) -> &'a str {
+        let Some(catalog) = range.strip_prefix("catalog:").map(str::trim) else { return range };
+        let ranges = self.0.get(if catalog.is_empty() { Self::DEFAULT } else { catalog });
+        ranges.and_then(|ranges| ranges.get(name)).map_or(range, String::as_str)
+    }
 }
 
 /// The licence of a manifest or a lockfile's entry. Old ones have an object with a `type`, or a list to choose from.
@@ -78,6 +121,9 @@ impl PackageJson {
             dependencies,
             engines: pairs(&root["engines"]).collect(),
             package_manager: string(&root["packageManager"]),
+            dev_package_managers: dev_engines(&root["devEngines"]["packageManager"]),
+            dev_runtimes: dev_engines(&root["devEngines"]["runtime"]),
+            config_dependencies: config_dependencies(&root["pnpm"]),
             volta_node: string(&root["volta"]["node"]),
             files: strings(&root["files"]),
             workspaces: workspaces.map(strings),
@@ -91,11 +137,7 @@ impl PackageJson {
             .filter(|(_, node)| node.is_map())
             .map(|(field, node)| (field.to_owned(), node.to_json()))
             .collect(),
-            overrides: root["overrides"]
-                .entries()
-                .chain(root["pnpm"]["overrides"].entries())
-                .map(|(key, _)| key.to_owned())
-                .collect(),
+            catalogs: Catalogs::of(&[root, &root["workspaces"]]),
         }
     }
 
@@ -104,6 +146,23 @@ impl PackageJson {
         let tables = [&self.dependencies, &self.dev_dependencies, &self.optional_dependencies, &self.peer_dependencies];
         tables.iter().any(|table| table.contains_key(package))
     }
+}
+
+fn dev_engines(field: &Node<'_>) -> Vec<DevEngine> {
+    let engine = |one: &Node<'_>| {
+        let version = one["version"].as_str().map(str::trim).filter(|version| !version.is_empty());
+        Some(DevEngine { name: one["name"].as_str()?.to_owned(), version: version.map(str::to_owned) })
+    };
+    field.one_or_many().iter().filter_map(engine).collect()
+}
+
+/// The `configDependencies` among pnpm's `settings`. Before pnpm 11, each version is followed by `+` and a hash.
+pub fn config_dependencies(settings: &Node<'_>) -> Table {
+    let version = |(name, value): (&str, &Node<'_>)| {
+        let written = value.text().or(value["integrity"].text())?;
+        Some((name.to_owned(), written.split('+').next()?.to_owned()))
+    };
+    settings["configDependencies"].entries().filter_map(version).collect()
 }
 
 fn pairs(map: &Node<'_>) -> impl Iterator<Item = (String, String)> {

@@ -147,13 +147,11 @@ impl<H: Host> Finder<'_, H> {
                 WorkspaceGlobs::new(self.folder, &globs, negation),
             )
         });
-        let selected = globs
-            .iter()
-            .flat_map(|globs| packages.iter().filter(|&&other| other != self.folder && globs.select(other)));
+        let selected = globs.iter().flat_map(|globs| globs.members(packages)).filter(|&other| other != self.folder);
         Project {
             folder: self.folder.to_owned(),
             manifest,
-            members: selected.map(|&member| member.to_owned()).collect(),
+            members: selected.map(str::to_owned).collect(),
             has_pnpm_workspace,
             lockfiles: Lockfile::ALL
                 .into_iter()

@@ -3,13 +3,20 @@
 //!
 //! Matching tracks the set of positions reached, so no pattern makes it backtrack.
 
-use codegenie_sdk::{Refusal, path};
+use std::collections::BTreeMap;
+
+use codegenie_sdk::text::excerpt;
+use codegenie_sdk::{Refusal, RefusalKind, path};
+
+use crate::sorted;
 
 /// What braces may add to the number of globs.
 const MAX_EXPANSIONS: usize = 1000;
 const MAX_LENGTH: usize = 1000;
 /// Each level of groups multiplies the work by the length of a name.
 const MAX_NESTING: usize = 2;
+/// Of the globs whose first wildcard is in the same folder. Each is tried on everything below that folder.
+const MAX_OF_A_FOLDER: usize = 256;
 
 /// What a later glob can do about a `!` one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,9 +30,13 @@ pub enum Negation {
 /// The globs of one workspace.
 #[derive(Debug, Default)]
 pub struct WorkspaceGlobs {
-    included: Vec<Glob>,
-    excluded: Vec<Glob>,
+    included: GlobIndex,
+    excluded: GlobIndex,
 }
+
+/// Globs by the folder that their plain names lead to, so that a folder meets only those that may match it.
+#[derive(Debug, Default)]
+struct GlobIndex(BTreeMap<String, Vec<Glob>>);
 
 impl WorkspaceGlobs {
     /// Reads globs that start at `folder`.
@@ -33,10 +44,7 @@ impl WorkspaceGlobs {
         let (mut globs, mut budget) = (Self::default(), MAX_EXPANSIONS);
         for text in written {
             let too_complex = || {
-                Refusal::new(
-                    codegenie_sdk::RefusalKind::Malformed,
-                    format!("the workspace glob `{text:.60}` is too complex"),
-                )
+                Refusal::new(RefusalKind::Malformed, format!("the workspace glob `{}` is too complex", excerpt(text)))
             };
             let marks = text.len() - text.trim_start_matches('!').len();
             // The `!` of a leading `!(x)` opens a group.
@@ -49,12 +57,13 @@ impl WorkspaceGlobs {
                 let Some(base) = base else { continue };
                 let glob = Glob::new(&base, rest).ok_or_else(too_complex)?;
                 if marks % 2 == 1 {
-                    globs.excluded.push(glob);
-                } else {
-                    let named = path::resolve(&base, rest).unwrap_or_default();
-                    globs.excluded.retain(|excluded| negation == Negation::Final || !excluded.matches(&named, true));
-                    globs.included.push(glob);
+                    globs.excluded.add(glob)?;
+                    continue;
                 }
+                if negation == Negation::Revocable {
+                    globs.excluded.remove_matching(&path::resolve(&base, rest).unwrap_or_default());
+                }
+                globs.included.add(glob)?;
             }
         }
         Ok(globs)
@@ -62,8 +71,52 @@ impl WorkspaceGlobs {
 
     /// Whether they make `folder` a member.
     pub fn select(&self, folder: &str) -> bool {
-        self.included.iter().any(|glob| glob.matches(folder, false))
-            && !self.excluded.iter().any(|glob| glob.matches(folder, true))
+        self.included.matches(folder, false) && !self.excluded.matches(folder, true)
+    }
+
+    /// The members among `folders`. Both lists are sorted. Only the folders that a glob leads to are looked at.
+    pub fn members<'a>(&self, folders: &[&'a str]) -> Vec<&'a str> {
+        let mut candidates = Vec::new();
+        for (base, globs) in &self.included.0 {
+            candidates.extend(folders.binary_search(&base.as_str()).map(|at| folders[at]));
+            if globs.iter().any(|glob| !glob.segments.is_empty()) {
+                let prefix = path::join(base, "");
+                let rest = &folders[folders.partition_point(|folder| *folder < prefix.as_str())..];
+                candidates.extend(rest.iter().take_while(|folder| folder.starts_with(&prefix)));
+            }
+        }
+        let mut members = sorted(candidates);
+        members.retain(|folder| self.select(folder));
+        members
+    }
+}
+
+impl GlobIndex {
+    fn add(&mut self, glob: Glob) -> Result<(), Refusal> {
+        let globs = self.0.entry(glob.base.clone()).or_default();
+        if globs.contains(&glob) {
+            return Ok(());
+        }
+        if globs.len() == MAX_OF_A_FOLDER {
+            let message =
+                format!("more than {MAX_OF_A_FOLDER} workspace globs have a wildcard in `{}`", excerpt(&glob.base));
+            return Err(Refusal::new(RefusalKind::Malformed, message));
+        }
+        globs.push(glob);
+        Ok(())
+    }
+
+    fn matches(&self, folder: &str, hidden_too: bool) -> bool {
+        let mut globs = path::ancestors(folder).filter_map(|base| self.0.get(base)).flatten();
+        globs.any(|glob| glob.matches(folder, hidden_too))
+    }
+
+    fn remove_matching(&mut self, folder: &str) {
+        for base in path::ancestors(folder) {
+            if let Some(globs) = self.0.get_mut(base) {
+                globs.retain(|glob| !glob.matches(folder, true));
+            }
+        }
     }
 }
 
@@ -98,13 +151,14 @@ fn expand_braces(pattern: String, budget: &mut usize) -> Option<Vec<String>> {
     Some(done)
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 struct Glob {
+    /// The folder in which its first wildcard stands, or the one that it names.
     base: String,
     segments: Vec<Segment>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 enum Segment {
     Exact(String),
     AnyDepth,
@@ -127,13 +181,20 @@ impl Glob {
             _ if !part.contains(['*', '?', '[', '(']) => Some(Segment::Exact(part.to_owned())),
             _ => tokens(&mut part.chars().collect::<Vec<_>>().as_slice(), 0).map(Segment::Pattern),
         });
-        Some(Self { base: base.to_owned(), segments: segments.collect::<Option<_>>()? })
+        let mut glob = Self { base: base.to_owned(), segments: Vec::new() };
+        for segment in segments {
+            match segment? {
+                Segment::Exact(name) if glob.segments.is_empty() => glob.base = path::join(&glob.base, &name),
+                segment => glob.segments.push(segment),
+            }
+        }
+        Some(glob)
     }
 
     fn matches(&self, folder: &str, hidden_too: bool) -> bool {
         let Some(rest) = path::below(&self.base, folder) else { return false };
-        if matches!(self.segments.first(), Some(Segment::Exact(first)) if !rest.starts_with(first)) {
-            return false;
+        if self.segments.is_empty() {
+            return rest == ".";
         }
         let names: Vec<&str> = rest.split('/').filter(|name| *name != ".").collect();
         let visible = |name: &str| hidden_too || !name.starts_with('.');
@@ -246,7 +307,9 @@ mod tests {
     fn selected_from(folder: &str, globs: &[&str], negation: Negation) -> Vec<&'static str> {
         let globs: Vec<String> = globs.iter().map(|&glob| glob.to_owned()).collect();
         let globs = WorkspaceGlobs::new(folder, &globs, negation).unwrap();
-        FOLDERS.into_iter().filter(|folder| globs.select(folder)).collect()
+        let members = globs.members(&FOLDERS);
+        assert!(FOLDERS.iter().all(|folder| globs.select(folder) == members.contains(folder)));
+        members
     }
 
     fn selected(globs: &[&str]) -> Vec<&'static str> {
@@ -286,6 +349,20 @@ mod tests {
         assert!(WorkspaceGlobs::new(".", &["{a,b}".repeat(40)], Negation::Final).is_err());
         let stars = WorkspaceGlobs::new(".", &["*a".repeat(100) + "b"], Negation::Final).unwrap();
         assert!(!stars.select(&"a".repeat(250)));
+    }
+
+    #[test]
+    fn members_that_are_listed_one_by_one_have_no_limit_and_wildcards_in_one_folder_do() {
+        let folders = sorted((0..20_000).map(|number| format!("libs/m{number}")));
+        let excluded = (0..20_000).map(|number| format!("!libs/m{number}/demo/*"));
+        let written: Vec<String> = excluded.chain(folders.iter().cloned()).collect();
+        let folders: Vec<&str> = folders.iter().map(String::as_str).collect();
+        assert_eq!(WorkspaceGlobs::new(".", &written, Negation::Revocable).unwrap().members(&folders), folders);
+
+        let wild: Vec<String> = (0..=MAX_OF_A_FOLDER).map(|number| format!("libs/m{number}-*")).collect();
+        assert!(WorkspaceGlobs::new(".", &wild[1..], Negation::Final).is_ok());
+        let refusal = WorkspaceGlobs::new(".", &wild, Negation::Final).unwrap_err();
+        assert_eq!(refusal.message, "more than 256 workspace globs have a wildcard in `libs`");
     }
 
     proptest::proptest! {

@@ -27,10 +27,30 @@ pub struct Finding {
     pub subject: String,
     /// What was found, for a person.
     pub message: String,
-    /// Something that should never change under this subject, such as the hash of one version. `diff`
-    /// reports a finding that has a value when the base has another value, and not when the base lacks the finding.
+    /// Something whose change under this subject matters, such as the hash of one version.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub value: Option<String>,
+    /// The words of its subject that only say where in the file it is, such as a job's name. If they alone
+    /// differ from the base's, it has moved, and is at most `medium`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<String>,
+    /// What makes `diff` report it. By default that is `changed` if it has a value, and else `new`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reported_when: Vec<Event>,
+}
+
+/// What can become of a finding from the base to the head.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    /// The base lacks it.
+    New,
+    /// The base has it with another value.
+    Changed,
+    /// The base has it too, and its file has other bytes. The probe need not be able to read that file.
+    Edited,
+    /// The head lacks it, as when a safeguard is taken away.
+    Gone,
 }
 
 /// A kind of finding, as a manifest declares it.
@@ -76,6 +96,8 @@ impl Finding {
             subject: subject.into(),
             message: message.into(),
             value: None,
+            place: None,
+            reported_when: Vec::new(),
         }
     }
 
@@ -87,6 +109,17 @@ impl Finding {
     /// Gives it a value, whose change is what `diff` reports.
     pub fn with_value(self, value: impl Into<String>) -> Self {
         Self { value: Some(value.into()), ..self }
+    }
+
+    /// Says what makes `diff` report it.
+    pub fn reported_when(self, events: &[Event]) -> Self {
+        Self { reported_when: events.to_vec(), ..self }
+    }
+
+    /// Whether `diff` reports it on this event.
+    pub fn is_reported(&self, event: Event) -> bool {
+        let usual = if self.value.is_some() { Event::Changed } else { Event::New };
+        if self.reported_when.is_empty() { event == usual } else { self.reported_when.contains(&event) }
     }
 }
 

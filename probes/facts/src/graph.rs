@@ -1,9 +1,13 @@
 //! The package graph of any ecosystem. The doc comments become `schema/graph.schema.json`.
 
+mod unlisted;
+
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+pub use unlisted::{Role, Unlisted, UnlistedNames};
 
 /// The raw artifact of a probe whose manifest has `graph`. What is absent or null is unknown, which is not `false`.
 /// A folder is written from the repository's root, and a project's file from that project's folder.
@@ -29,7 +33,7 @@ pub struct Project {
     /// `ecosystems` catalog names is reported as not read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub files: Option<Vec<String>>,
-    /// Why indirect packages may be missing although it has a lockfile. Without a lockfile, they always are.
+    /// Why indirect packages may be missing. With no lockfile, a project that fetches anything needs no reason.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub incomplete: Option<String>,
     /// The project and its members, with or without a lockfile. With none, chains start at the `direct` packages.
@@ -47,6 +51,9 @@ pub struct Project {
     /// The names that its settings take from elsewhere than the default registry.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub other_sources: Vec<String>,
+    /// What its files declare, and is no package. `why` does not call these absent.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unlisted: Vec<Unlisted>,
 }
 
 /// The project itself, or one of its members.
@@ -66,6 +73,9 @@ pub struct Importer {
     /// What it declares.
     #[serde(default)]
     pub dependencies: Vec<Dependency>,
+    /// The names of packages whose code it holds or stands in for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stands_for: Vec<String>,
 }
 
 /// A declared dependency.
@@ -86,6 +96,12 @@ pub struct Dependency {
     /// The file that declares it; by default, the ecosystem's first manifest in the importer's folder.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
+    /// The file from which that one takes it, such as a parent POM or an included requirements file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inherited_from: Option<String>,
+    /// The file that sets its version, if that is not the one in which it is written.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub version_file: Option<String>,
 }
 
 /// The section of a manifest that declares a dependency.
@@ -129,6 +145,27 @@ pub struct Package {
     /// Its licence: an SPDX expression, or else its name as written.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub license: Option<String>,
+    /// The names of other packages whose code it holds or stands in for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stands_for: Vec<String>,
+    /// Its hashes, where a file other than the one that lists it keeps them. `diff` then goes by these.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub checksums: Vec<Checksum>,
+}
+
+/// A hash in a file of hashes.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Checksum {
+    /// The part of the package that it is of, such as `go.mod`; empty for the whole.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub part: String,
+    /// As written.
+    pub value: String,
+    /// The file that keeps it.
+    pub file: String,
+    /// Its line there.
+    pub line: Option<u32>,
 }
 
 /// The kind of place that a package comes from.
@@ -154,6 +191,9 @@ pub struct Origin {
     /// The lockfile or project file that lists it; by default, the project's `lockfile`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
+    /// Whether it is of a patched copy, whose hash changes with the patch.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub patched: bool,
 }
 
 /// A folder that something depends on.
@@ -280,6 +320,8 @@ impl Package {
         self.native = self.native.max(other.native);
         self.license = self.license.take().or(other.license);
         self.origins.extend(other.origins);
+        self.stands_for.extend(other.stands_for);
+        self.checksums.extend(other.checksums);
         if let Some(more) = other.dependencies {
             self.dependencies.get_or_insert_default().extend(more);
         }
@@ -291,6 +333,10 @@ impl Package {
             dependencies.sort();
             dependencies.dedup();
         }
+        self.stands_for.sort();
+        self.stands_for.dedup();
+        self.checksums.sort();
+        self.checksums.dedup();
         self.origins.sort_by(|a, b| (&a.file, a).cmp(&(&b.file, b)));
         self.origins.dedup_by(|a, b| (&a.file, &a.resolved, &a.integrity) == (&b.file, &b.resolved, &b.integrity));
         self.origins.sort_by_key(|origin| origin.line);
@@ -300,7 +346,14 @@ impl Package {
 impl Origin {
     /// A listing on a line of the project's lockfile.
     pub fn new(resolved: Option<String>, integrity: Option<String>, line: u32) -> Self {
-        Self { resolved, integrity, line: Some(line), file: None }
+        Self { resolved, integrity, line: Some(line), file: None, patched: false }
+    }
+}
+
+impl Checksum {
+    /// The hash of `part` on a line of `file`.
+    pub fn new(part: impl Into<String>, value: impl Into<String>, file: impl Into<String>, line: u32) -> Self {
+        Self { part: part.into(), value: value.into(), file: file.into(), line: Some(line) }
     }
 }
 

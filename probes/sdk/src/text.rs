@@ -1,4 +1,7 @@
-//! Turns a file's bytes into text, however an editor saved it.
+//! Turns a file's bytes into text, however an editor saved it, and finds places and quotes in it.
+
+/// Half of what the host keeps of a message, so that the cause still fits after a quote.
+const EXCERPT_BYTES: usize = 500;
 
 /// Decodes UTF-8, or UTF-16 that has a byte order mark, and makes every line end `\n`.
 ///
@@ -9,6 +12,17 @@ pub fn decode(bytes: Vec<u8>) -> String {
         return text.replace("\r\n", "\n").replace('\r', "\n");
     }
     text.into_owned()
+}
+
+/// The start of `text`, to quote in a message. Use it in place of a cut such as `{text:.80}`.
+///
+/// It keeps only whole words: the host knows a secret by its shape, which half of one doesn't have.
+pub fn excerpt(text: &str) -> String {
+    if text.len() <= EXCERPT_BYTES {
+        return text.to_owned();
+    }
+    let start = &text[..text.floor_char_boundary(EXCERPT_BYTES)];
+    format!("{}…", start.trim_end_matches(|character: char| !character.is_ascii_whitespace()))
 }
 
 /// The line on which git began a merge conflict, if it did.
@@ -66,6 +80,14 @@ mod tests {
     #[test]
     fn a_stray_byte_costs_one_character() {
         assert_eq!(decode(b"a: \xe9\nb".to_vec()), "a: \u{fffd}\nb");
+    }
+
+    #[test]
+    fn an_excerpt_never_ends_inside_a_word() {
+        let address = format!("https://me:{}@example.test", "é".repeat(100));
+        assert_eq!(excerpt(&address), address);
+        assert_eq!(excerpt(&[address.as_str(); 3].join(" ")), format!("{address} {address} …"));
+        assert_eq!(excerpt(&address.repeat(3)), "…");
     }
 
     #[test]

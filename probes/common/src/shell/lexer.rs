@@ -10,15 +10,35 @@ pub(super) struct Simple<'a> {
     pub(super) words: Vec<String>,
     /// The scripts inside its `$(…)`.
     pub(super) substitutions: Vec<&'a str>,
+    /// The word after its `<`.
+    pub(super) input_file: Option<String>,
+    /// The word after its `<<<`.
+    pub(super) here_string: Option<String>,
+    /// The here-documents that follow, if it is the last command of its line.
+    pub(super) here_documents: Vec<&'a str>,
+    /// How many `{` lead it.
+    pub(super) opened_braces: usize,
+    /// How many `}` lead it.
+    pub(super) closed_braces: usize,
+    pub(super) end: End,
 }
 
-pub(super) fn split(script: &str) -> Vec<Simple<'_>> {
+/// What follows a command.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum End {
+    #[default]
+    Line,
+    /// `;`, `&`, `&&` or `||`.
+    List,
+    Pipe,
+    Open,
+    Close,
+}
+
+/// Some have no words, such as the one before a `(`.
+pub(super) fn split(script: &str) -> impl Iterator<Item = Simple<'_>> {
     let mut lexer = Lexer { script, at: 0, here_documents: Vec::new(), unclosed_template: false };
-    let mut commands = Vec::new();
-    while lexer.at < script.len() {
-        commands.extend(Some(lexer.simple()).filter(|simple| !simple.words.is_empty()));
-    }
-    commands
+    std::iter::from_fn(move || (lexer.at < script.len()).then(|| lexer.simple()))
 }
 
 struct Lexer<'a> {
@@ -45,18 +65,23 @@ impl<'a> Lexer<'a> {
                 [] => break,
                 [b'#', ..] => self.at += self.rest().find('\n').unwrap_or(self.rest().len()),
                 [b'<' | b'>', ..] | [b'&' | b'0'..=b'9', b'>', ..] if self.template_length().is_none() => {
-                    self.redirection()
+                    self.redirection(&mut simple)
                 }
-                [end @ (b'\n' | b';' | b'&' | b'|' | b'(' | b')'), ..] => {
+                [b'\n', ..] => {
                     self.at += 1;
-                    if *end == b'\n' {
-                        self.skip_here_documents();
-                    }
+                    simple.here_documents = self.take_here_documents();
+                    break;
+                }
+                [b';' | b'&' | b'|' | b'(' | b')', ..] => {
+                    simple.end = self.operator();
                     break;
                 }
                 _ => {
                     let word = self.word(&mut simple.substitutions);
-                    if !(written.is_empty() && KEYWORDS.contains(&word.as_str())) {
+                    if written.is_empty() && KEYWORDS.contains(&word.as_str()) {
+                        simple.opened_braces += usize::from(word == "{");
+                        simple.closed_braces += usize::from(word == "}");
+                    } else {
                         written.push(&self.script[start..self.at]);
                         simple.words.push(word);
                     }
@@ -72,26 +97,46 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    fn redirection(&mut self) {
+    fn operator(&mut self) -> End {
+        let (end, length) = match self.rest().as_bytes() {
+            [b'|', b'|', ..] => (End::List, 2),
+            [b'|', b'&', ..] => (End::Pipe, 2),
+            [b'|', ..] => (End::Pipe, 1),
+            [b'(', ..] => (End::Open, 1),
+            [b')', ..] => (End::Close, 1),
+            _ => (End::List, 1),
+        };
+        self.at += length;
+        end
+    }
+
+    fn redirection(&mut self, simple: &mut Simple<'a>) {
         let length = 1 + self.rest()[1..].bytes().take_while(|byte| b"<>&-".contains(byte)).count();
         let operator = &self.rest()[..length];
         self.at += length;
         self.skip_blanks();
         let target = self.word(&mut Vec::new());
-        if matches!(operator, "<<" | "<<-") {
-            self.here_documents.push(target);
+        match operator {
+            "<<" | "<<-" => self.here_documents.push(target),
+            "<" => simple.input_file = Some(target),
+            "<<<" => simple.here_string = Some(target),
+            _ => {}
         }
     }
 
-    fn skip_here_documents(&mut self) {
+    fn take_here_documents(&mut self) -> Vec<&'a str> {
+        let mut bodies = Vec::new();
         for end in std::mem::take(&mut self.here_documents) {
+            let start = self.at;
             for line in self.rest().split_inclusive('\n') {
                 self.at += line.len();
                 if line.trim() == end {
                     break;
                 }
             }
+            bodies.push(&self.script[start..self.at]);
         }
+        bodies
     }
 
     /// The length of a `${{ … }}` or CircleCI's `<< … >>` here, which the shell never sees.

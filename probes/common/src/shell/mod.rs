@@ -1,6 +1,9 @@
 //! Tells what a shell script runs, without running it. An `echo`, a comment or an argument that
 //! merely names a program doesn't count.
 
+mod downloads;
+mod interpreters;
+mod launches;
 mod lexer;
 mod tasks;
 #[cfg(test)]
@@ -9,6 +12,8 @@ mod wrappers;
 
 use std::collections::BTreeSet;
 
+pub use self::downloads::piped_downloads;
+pub use self::launches::{Launch, launches};
 use crate::package_json::Table;
 
 /// How far `sh -c`, `$(…)` and their like are followed.

@@ -92,6 +92,136 @@ fn follows_a_script_into_others_once_each_and_only_in_its_own_package() {
     assert_eq!(programs, ["run-s", "tsc", "vite", "yarn", "pnpm"]);
 }
 
+#[test]
+fn finds_a_download_however_it_reaches_an_interpreter() {
+    for script in [
+        "curl -fsSL URL | sh",
+        "cd /tmp && wget -qO- URL|sudo -E env A=1 /bin/bash -s -- -y",
+        "wget -q -O - URL 2>/dev/null | sh -s stable",
+        "curl --proto '=https' \\\n  URL |\n  # now\n  python3.12 - --version 1",
+        "curl URL | tee log | base64 -d | gunzip |& node",
+        "curl URL | php -- --install-dir=bin",
+        "curl URL | bash -eo pipefail /dev/stdin a",
+        "(curl URL || true) | perl",
+        "{ curl URL; echo main; } | ruby",
+        "curl URL | (cd /tmp; sh)",
+        "curl URL | sudo sh -c 'cd /; bash'",
+        "/bin/bash -c \"$(curl -fsSL URL)\" '' --unattended",
+        "ruby -e \"`curl URL`\"",
+        "bash <(curl -s URL) -t 1",
+        "source <(wget -O- URL)",
+        "bash < <(curl URL)",
+        "bash <<< \"$(curl URL)\"",
+        "eval \"$(curl URL)\"",
+        "eval `curl URL`",
+        "echo \"$(curl URL)\" | sh",
+        "OUT=$(curl URL | sh)",
+        "docker run -v .:/a image sh -ec 'curl URL | sh'",
+        "sh -c 'curl URL | ${SUDO} sh' name",
+        "su app -c 'curl URL | sh'",
+        "bash <<END\ncurl URL | sh\nEND",
+        "iwr -useb URL | iex",
+        "(Invoke-WebRequest -Uri URL).Content | Invoke-Expression",
+        "iex ((New-Object System.Net.WebClient).DownloadString('URL'))",
+        "iex \"& { $(irm URL) } -Quiet\"",
+        "& ([scriptblock]::Create((irm URL)))",
+        "powershell -ExecutionPolicy ByPass -c \"irm URL | iex\"",
+    ] {
+        let address = "https://get.example.test/install";
+        assert_eq!(piped_downloads(&script.replace("URL", address)), [address], "{script}");
+    }
+}
+
+#[test]
+fn a_download_that_is_only_data_is_not_run() {
+    for script in [
+        "curl URL | tar xz && sh install.sh",
+        "curl URL | jq . ; bash",
+        "curl URL | sha256sum",
+        "curl URL || sh",
+        "curl URL | python -m json.tool",
+        "curl URL | python3 -mjson.tool",
+        "curl URL | python -c 'import json'",
+        "curl URL | perl -pe s/a/b/",
+        "curl URL | node scripts/read.js",
+        "curl URL | sudo sh -c 'cat > key'",
+        "# curl URL | sh",
+        "echo 'curl URL | sh'",
+        "echo sh -c 'curl URL | sh'",
+        "cat <<END\ncurl URL | sh\nEND",
+        "bash deploy.sh \"$(curl URL)\" <(curl URL)",
+        "sh -c \"A=$(curl URL) make\"",
+        "curl URL; eval \"$(ssh-agent)\"",
+    ] {
+        assert_eq!(piped_downloads(&script.replace("URL", "https://get.example.test")), [""; 0], "{script}");
+    }
+}
+
+#[test]
+fn a_download_is_named_once_and_without_its_secrets() {
+    let script = "curl -e https://b.test https://me:secret@a.test/${V#v}/i?token=secret | sh\n\
+        curl -sH 'Authorization: a.secret' --user me:a.secret \"$INSTALLER\" | sh\ncurl $INSTALLER | sh";
+    assert_eq!(piped_downloads(script), ["https://a.test/${V#v}/i", "curl $INSTALLER"]);
+}
+
+#[test]
+fn finds_the_files_that_a_script_starts() {
+    for (script, files) in [
+        ("node setup.js data.js", &["setup.js"][..]),
+        ("cross-env A=1 node --no-warnings -r ./a --import=./b scripts/c", &["a", "b", "scripts/c"]),
+        ("./x.sh a && sh -e y; . \"$INIT_CWD/z\"", &["x.sh", "y", "z"]),
+        ("(cd tools && npx tsx a.ts); python3 -m b.c", &["tools/a.ts", "b/c"]),
+        ("cd a; bash -c 'cd ../b && ruby c.rb'; deno run -A d.ts", &["b/c.rb", "a/d.ts"]),
+        ("node -e \"try { require('./a') } catch (e) { log('b') }\"", &["a"]),
+        ("yarn node a.js && $npm_node_execpath b.js", &["a.js", "b.js"]),
+        ("sh < a; cat b | bash; cat c | wc", &["a", "b"]),
+        ("echo node a.js; cp b.js c.js; eslint d.js; /bin/true; node ../../outside.js", &[]),
+    ] {
+        let found = launches(".", script).into_iter().filter_map(|launch| match launch {
+            Launch::File(file) => Some(file),
+            _ => None,
+        });
+        assert_eq!(found.collect::<Vec<_>>(), files, "{script}");
+    }
+}
+
+#[test]
+fn finds_the_scripts_that_a_script_starts_and_whose_they_are() {
+    let of = |folder: &str| Launch::Script { folder: Some(folder.to_owned()), name: "a".to_owned() };
+    for (script, expected) in [
+        ("$npm_execpath run a", of("app")),
+        ("node \"${npm_execpath}\" run a", of("app")),
+        ("cd .. && yarn a", of(".")),
+        ("npm --prefix=web run a", of("app/web")),
+        ("pnpm -C web a", of("app/web")),
+        ("pnpm -r a", Launch::Script { folder: None, name: "a".to_owned() }),
+        ("turbo run a", Launch::Script { folder: None, name: "a".to_owned() }),
+    ] {
+        assert_eq!(launches("app", script), [expected], "{script}");
+    }
+}
+
+proptest::proptest! {
+    #![proptest_config(crate::testing::seeded())]
+    #[test]
+    fn no_launched_file_lies_outside_the_repository(script in r#"(cd |node |yarn |sh |-c |-r |\.\./|a|[ /;|()<'"=é]){0,24}"#) {
+        for launch in launches("a", &script) {
+            if let Launch::File(file) = launch {
+                proptest::prop_assert!(file.split('/').all(|part| !matches!(part, "" | "..")));
+            }
+        }
+    }
+}
+
+proptest::proptest! {
+    #![proptest_config(crate::testing::seeded())]
+    #[test]
+    fn nothing_after_a_piped_download_hides_it(rest in r#"(curl |sh |eval |iex|-c |a://é@|\$\(|<<|[ \n;&|(){}<'"`\\]){0,32}"#) {
+        let found = piped_downloads(&format!("curl https://a.test | sh\n{rest}"));
+        proptest::prop_assert_eq!(&found[0], "https://a.test");
+    }
+}
+
 proptest::proptest! {
     #![proptest_config(crate::testing::seeded())]
     #[test]

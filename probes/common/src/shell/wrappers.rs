@@ -2,6 +2,8 @@
 
 use codegenie_sdk::path;
 
+use super::interpreters::Language;
+
 /// Each wrapper's words, and those of its flags that take a value.
 const WRAPPERS: &[(&str, &str)] = &[
     ("env", "-u -C"),
@@ -10,6 +12,9 @@ const WRAPPERS: &[(&str, &str)] = &[
     ("dotenvx run", "-f"),
     ("env-cmd", "-f -e"),
     ("sudo", "-u -g"),
+    ("doas", "-u"),
+    ("busybox", ""),
+    ("nohup", ""),
     ("time", ""),
     ("exec", ""),
     ("nice", "-n"),
@@ -55,6 +60,17 @@ pub(super) fn unwrap(mut words: Vec<String>) -> Vec<String> {
     words.split_off(at.min(words.len()))
 }
 
+/// The words from the first one on that is an interpreter or the real program, as they are written.
+pub(super) fn peeled(mut words: &[String]) -> &[String] {
+    while words.first().is_some_and(|word| Language::of(word).is_none()) {
+        match skipped(words) {
+            0 => break,
+            count => words = words.get(count..).unwrap_or_default(),
+        }
+    }
+    words
+}
+
 /// How many words at the start only lead up to the program.
 fn skipped(words: &[String]) -> usize {
     let is_assignment = |word: &str| {
@@ -92,7 +108,7 @@ pub(super) fn flags_length(words: &[String], valued: &str) -> usize {
 }
 
 /// `jest` for `./node_modules/.bin/jest`, `jest@29` or `jest.js`. A shell script keeps its `.sh`.
-fn bare_name(word: &str) -> &str {
+pub(super) fn bare_name(word: &str) -> &str {
     let name = path::file_name(word);
     let name = name.split_once('@').map_or(name, |(name, _)| name);
     [".js", ".cjs", ".mjs", ".cmd", ".exe"].iter().find_map(|extension| name.strip_suffix(extension)).unwrap_or(name)

@@ -37,6 +37,9 @@ pub struct Pipelines {
     pub actions: Vec<Action>,
     /// The secrets, actions and images of each GitHub workflow, with those of its local actions.
     pub workflow_uses: Vec<Uses>,
+    /// Likewise for each action that the repository offers, and none of its workflows uses.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub action_uses: Vec<Uses>,
     /// The Node versions that pipelines set up, with a literal matrix expanded.
     pub node_versions: Vec<String>,
     /// One for each entry file that could be read.
@@ -89,6 +92,14 @@ pub struct Job {
     pub id: String,
     /// Its shell steps in order, one entry a step, with those of local actions, templates and includes in place.
     pub commands: Vec<String>,
+}
+
+impl Action {
+    /// Whether the ref in `uses` is a full commit hash.
+    pub fn is_pinned(uses: &str) -> bool {
+        let reference = uses.rsplit_once('@').map_or("", |(_, reference)| reference);
+        matches!(reference.len(), 40 | 64) && reference.bytes().all(|byte| byte.is_ascii_hexdigit())
+    }
 }
 
 impl Workflow {

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::Slice;
+use super::purpose::Purpose;
 
 impl Slice for Deployments {
     const PROBE: &str = "deployment";
@@ -18,6 +19,7 @@ pub struct Deployments {
     #[serde(rename = "type")]
     pub kind: Kind,
     /// Those present, in this order. `raw` is a Kubernetes workload that no kustomization uses.
+    /// `compose` needs a service with no `purpose`.
     pub types: Vec<Kind>,
     /// The folder of the shallowest chart.
     pub chart_path: Option<String>,
@@ -29,7 +31,8 @@ pub struct Deployments {
     pub charts: Vec<Chart>,
     /// Every kustomization, components included.
     pub kustomizations: Vec<Kustomization>,
-    /// Every Kubernetes workload outside a chart's `templates/`, and every compose service. Each file is read alone.
+    /// Every Kubernetes workload outside a chart's `templates/`, and every compose service with what it `extends`.
+    /// Override files are not merged. An object with several pod templates is listed once for each.
     pub workloads: Vec<Workload>,
     /// The ports of all their containers.
     pub exposed_ports: Vec<u16>,
@@ -112,10 +115,15 @@ pub struct Kustomization {
 pub struct Workload {
     /// Its file.
     pub path: String,
-    /// `Deployment`, `StatefulSet`, `DaemonSet`, `Pod`, `Job`, `CronJob` or `ComposeService`.
+    /// `ComposeService`, or any Kubernetes kind with a pod template, such as `Deployment` or `Rollout`.
     pub kind: String,
     /// Its name.
     pub name: Option<String>,
+    /// What a compose service is for, by its name or profiles, its file's path, a `devcontainer.json`, or what its file
+    /// runs: mounted source, or only backing services. Null for an ordinary one, and for Kubernetes.
+    #[serde(default)]
+    #[schemars(skip_serializing_if = "Option::is_none")]
+    pub purpose: Option<Purpose>,
     /// Its pod's `securityContext`, as written.
     pub security_context: Option<SecurityContext>,
     /// In the order in which they start.

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Slice;
+use super::purpose::Purpose;
 
 impl Slice for Dockerfiles {
     const PROBE: &str = "dockerfile";
@@ -15,7 +16,7 @@ impl Slice for Dockerfiles {
 /// The images that the repository builds.
 #[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
 pub struct Dockerfiles {
-    /// Each `Dockerfile`, `Dockerfile.*`, `*.Dockerfile` and `Containerfile`, in any letter case, that has a `FROM`.
+    /// Each file that has a `FROM` and is named as a Dockerfile is, or lies in a folder of them.
     pub files: Vec<File>,
 }
 
@@ -24,6 +25,10 @@ pub struct Dockerfiles {
 pub struct File {
     /// Its path.
     pub path: String,
+    /// What it is for, by its name, its folder, a `devcontainer.json` that names it, or its last stage. Null for an ordinary one.
+    #[serde(default)]
+    #[schemars(skip_serializing_if = "Option::is_none")]
+    pub purpose: Option<Purpose>,
     /// Its stages, in order. The fields after this describe the last, with what it inherits from earlier ones.
     pub stages: Vec<Stage>,
     /// Its fields stand among these.

@@ -29,16 +29,18 @@ pub struct Build {
     /// The project's folder; null if the repository has none.
     pub path: Option<String>,
     /// By lockfile, in the order `bun.lock`, `bun.lockb`, `pnpm-lock.yaml`, `yarn.lock`,
-    /// `npm-shrinkwrap.json`, `package-lock.json`; with none, by `packageManager`. Yarn's kind comes
-    /// from the lockfile's content, then `packageManager`, then `.yarnrc.yml`, `.yarn/` or `.pnp.cjs`.
+    /// `npm-shrinkwrap.json`, `package-lock.json`; with none, by `packageManager` or else
+    /// `devEngines.packageManager`. Yarn's kind comes from the lockfile's content, then those fields, then
+    /// `.yarnrc.yml`, `.yarn/` or `.pnp.cjs`.
     pub package_manager: Option<Manager>,
-    /// From `packageManager`, without its hash, if that names the same manager.
+    /// From `packageManager` or else `devEngines.packageManager`, without its hash, if that names the same
+    /// manager. It may be a range.
     pub package_manager_version: Option<String>,
     /// The lockfiles that lost.
     pub additional_lockfiles: Vec<String>,
     /// The install that keeps to the lockfile, such as `npm ci`; a plain one where there is no lockfile.
     pub install_command: Option<String>,
-    /// `engines.node`.
+    /// `engines.node`, or else Node's version in `devEngines.runtime`.
     pub node_version_constraint: Option<String>,
     /// As written in the first of `.nvmrc`, `.node-version`, `.tool-versions`, `volta.node` and
     /// `mise.toml`, in the project's folder or else the nearest one above it.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Slice;
-use crate::graph::{Override, Project, split_id};
+use crate::graph::{Override, Project, Unlisted, split_id};
 
 impl Slice for Manifests {
     const PROBE: &str = "node_manifest";
@@ -23,6 +23,9 @@ pub struct Manifests {
     pub others: Vec<ProjectManifest>,
     /// The version of the `native_modules` catalog.
     pub catalog_version: u32,
+    /// What pnpm installs besides packages: itself, runtimes, and config dependencies that no lockfile lists.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unlisted: Vec<Unlisted>,
 }
 
 /// What one project depends on.
@@ -39,6 +42,7 @@ pub struct ProjectManifest {
     /// `bundleDependencies` in either spelling; `true` gives every runtime dependency.
     pub bundled_dependencies: Vec<String>,
     /// Those of `overrides`, `pnpm.overrides` (as `pnpm`) and `resolutions` that it has, each as written.
+    /// `pnpm` also holds the `overrides` of `pnpm-workspace.yaml`, which win.
     pub overrides: BTreeMap<String, Value>,
     /// The lockfile that won.
     pub lockfile: Option<LockfileSummary>,

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Slice;
+use crate::graph::Unlisted;
 
 impl Slice for PythonManifests {
     const PROBE: &str = "python_manifest";
@@ -16,6 +17,9 @@ pub struct PythonManifests {
     /// Each folder with a `pyproject.toml` or `setup.cfg` that declares a project, a `Pipfile`, a lockfile or
     /// requirements files, the shallowest first. A member of a uv workspace is part of its project.
     pub projects: Vec<PythonProject>,
+    /// Build requirements, and what tox and Hatch install, by file and name. Left out if there are none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unlisted: Vec<Unlisted>,
 }
 
 /// What one project depends on.

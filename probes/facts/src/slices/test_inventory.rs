@@ -1,4 +1,4 @@
-//! How Node projects are tested.
+//! How projects are tested.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +12,7 @@ impl Slice for Inventory {
     const NAME: &str = "test_inventory";
 }
 
-/// How the Node projects are tested.
+/// How the projects are tested. Every field but `ecosystems` is about Node alone.
 #[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
 pub struct Inventory {
     /// A name from the `test_frameworks` catalog: the one that the primary project's `test` script
@@ -34,6 +34,22 @@ pub struct Inventory {
     pub smoke_test_path: Option<String>,
     /// From `coverage/lcov.info`. The one at the root is read even when git ignores it.
     pub coverage_data: Coverage,
+    /// Each ecosystem that has a test framework or a test file, npm included, by name.
+    #[serde(default)]
+    #[schemars(skip_serializing_if = "Vec::is_empty")]
+    pub ecosystems: Vec<EcosystemTests>,
+}
+
+/// The tests of one ecosystem, in all its projects.
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+pub struct EcosystemTests {
+    /// Its purl type, such as `pypi`. Gradle's is `maven`.
+    pub ecosystem: String,
+    /// The frameworks in use, end-to-end ones included, sorted.
+    pub frameworks: Vec<String>,
+    /// The files that hold tests, by the `test_conventions` catalog. A Rust file with inline tests counts once.
+    /// npm's are those of `test_files`.
+    pub test_files: usize,
 }
 
 /// Counts of test files.
