@@ -90,6 +90,25 @@ fn no_output_holds_a_command_for_the_ci_runner() {
 }
 
 #[test]
+fn invisible_characters_are_spelt_out_in_every_format() {
+    const INVISIBLE: [char; 5] = ['\u{200b}', '\u{202e}', '\u{fe0f}', '\u{e0041}', '\u{e0100}'];
+    let scratch = Scratch::healthy();
+    scratch.commit();
+    let script = format!("größe{}", String::from_iter(INVISIBLE));
+    scratch.scripts(json!({"build": script, "postinstall": script})).write(format!("{script}/package.json"), "{");
+    let gathers = ["summary", "yaml", "json", "markdown", "sarif"].map(|format| format!("gather --format {format}"));
+    let diffs = ["summary", "json", "markdown", "sarif"].map(|format| format!("diff HEAD --format {format}"));
+    for line in gathers.into_iter().chain(diffs) {
+        let Run { stdout, stderr, .. } = scratch.run(&line);
+        let printed = stdout + &stderr;
+        assert!(printed.contains("größe") && !printed.contains(INVISIBLE), "{line}");
+    }
+    scratch.run("gather --format markdown").prints(r"größe\u{200b}\u{202e}\u{fe0f}\u{e0041}\u{e0100}");
+    scratch.run("gather --format yaml").prints(r"größe\u200b\u202e\ufe0f\U000e0041\U000e0100");
+    assert_eq!(scratch.gather("").slice("node_build_system")["commands"]["build"], script);
+}
+
+#[test]
 fn the_brief_matches_its_snapshot() {
     let page = Scratch::fixture("node_monorepo_turbo").run("gather --format markdown").succeeds().stdout;
     insta::with_settings!({omit_expression => true, prepend_module_to_snapshot => false}, { insta::assert_snapshot!("brief", page) });

@@ -7,6 +7,7 @@ mod locked;
 mod lockfile;
 mod manifest;
 mod matching;
+mod staleness;
 #[cfg(test)]
 mod tests;
 mod undeclared;
@@ -47,9 +48,11 @@ impl Probe for CargoManifest {
 
         let mut projects = Vec::new();
         let mut locked_names = LockedNames::new();
-        for group in groups.iter().filter(|group| group.has_lockfile) {
+        let with_lockfile = groups.iter().filter(|group| group.has_lockfile);
+        let all_locked = with_lockfile.clone().flat_map(|group| &group.members).copied().collect();
+        for group in with_lockfile {
             let mut project = match Lockfile::read(host, report, group.folder) {
-                Some(lockfile) => locked::project(report, &crates, group, &lockfile, &mut locked_names),
+                Some(lockfile) => locked::project(report, &crates, group, &lockfile, &all_locked, &mut locked_names),
                 None => unlocked::project(&crates, group, None),
             };
             project.lockfile = Some(lockfile::FILE.to_owned());

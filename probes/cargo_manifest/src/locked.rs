@@ -2,28 +2,29 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use codegenie_probe_common::FastMap;
 use codegenie_probe_common::entries::{Declared, Entries, Entry, EntryId, Target};
-use codegenie_probe_common::{FastMap, sorted};
 use codegenie_sdk::graph::{DependencyType, Project};
+use codegenie_sdk::text::excerpt;
 use codegenie_sdk::{Confidence, Report, path};
 
 use crate::crates::{Crates, Group};
 use crate::declaration::Declaration;
 use crate::lockfile::{self, Listing, Lockfile};
+use crate::matching::Candidates;
 use crate::undeclared::{self, Undeclared};
-use crate::{folders, manifest, matching};
-
-const NAMES_SHOWN: usize = 5;
+use crate::{folders, staleness};
 
 /// By folder, the packages that some lockfile gives the crate there.
 pub(crate) type LockedNames<'a> = BTreeMap<&'a str, BTreeSet<String>>;
 
-/// Adds to `locked_names` what it finds.
+/// `all_locked` are the members of every project that has a lockfile. Adds to `locked_names` what it finds.
 pub(crate) fn project<'a>(
     report: &mut Report,
     crates: &'a Crates,
     group: &Group<'a>,
     lockfile: &Lockfile,
+    all_locked: &BTreeSet<&str>,
     locked_names: &mut LockedNames<'a>,
 ) -> Project {
     let listings = &lockfile.listings;
@@ -42,14 +43,10 @@ pub(crate) fn project<'a>(
         let listing = ids.get(folder).map(|&id| &listings[id]);
         let declarations = crates.manifest(folder).map_or(&[][..], |manifest| &manifest.declarations);
         let member = Member::join(declarations, listing, listings, &mut entries);
-        if !member.unmet.is_empty() {
-            let message =
-                format!("it lacks what {} declares: {}", path::join(folder, manifest::FILE), first_few(&member.unmet));
-            warn_stale(report, &file, listing.map_or(1, |listing| listing.line), message);
-        }
         importers.push((crates.importer(folder), member.declared));
         unexplained.push(member.undeclared);
     }
+    staleness::check(report, crates, group, listings, &ids, all_locked);
     let lost = undeclared::of_lost_members(listings, &folders);
     unexplained[0].extend(lost);
     let undeclared = Undeclared::new(&unexplained, &entries, listings);
@@ -58,7 +55,8 @@ pub(crate) fn project<'a>(
     project.account_for(lockfile::FILE);
     undeclared.add_to(&mut project);
     if let Some((reference, line)) = &lockfile.dangling {
-        warn_stale(report, &file, *line, format!("`{reference:.100}` stands for no one package"));
+        let message = format!("`{}` stands for no one package", excerpt(reference));
+        report.warn("lockfile.out_of_date", (&file, *line), message).lower(Confidence::Low);
         project.incomplete = Some("its lockfile refers to a package that it doesn't list".to_owned());
         for package in &mut project.packages {
             package.dev = package.dev.filter(|dev| !dev);
@@ -77,34 +75,19 @@ fn entries(listings: &[Listing], folders: &BTreeMap<EntryId, &str>) -> Entries {
 }
 
 /// A member's declarations, set against its edges in the lockfile.
-struct Member<'a> {
+struct Member {
     declared: Vec<Declared>,
-    /// The names that have no edge, or none in their range.
-    unmet: Vec<&'a str>,
     /// The edges that no declaration explains.
     undeclared: BTreeSet<EntryId>,
 }
 
-impl<'a> Member<'a> {
-    fn join(
-        declarations: &'a [Declaration],
-        own: Option<&Listing>,
-        listings: &[Listing],
-        entries: &mut Entries,
-    ) -> Self {
+impl Member {
+    fn join(declarations: &[Declaration], own: Option<&Listing>, listings: &[Listing], entries: &mut Entries) -> Self {
         let mut undeclared: BTreeSet<EntryId> = own.iter().flat_map(|own| &own.edges).copied().collect();
-        let mut candidates = FastMap::<&str, Vec<EntryId>>::default();
-        for &id in &undeclared {
-            candidates.entry(&listings[id].name).or_default().push(id);
-        }
+        let candidates = Candidates::of(own, listings);
         let mut declared = Vec::new();
-        let mut unmet = Vec::new();
         for Declaration { name, kind, request, .. } in declarations {
-            let found = candidates.get(request.package.as_str()).and_then(|ids| matching::best(request, ids, listings));
-            if !found.as_ref().is_some_and(|found| found.is_in_range) {
-                unmet.push(name.as_str());
-            }
-            let id = match found {
+            let id = match candidates.best(request) {
                 Some(found) => Some(found.id),
                 None => request.folder().map(|folder| entries.add(Target::Folder(folder.to_owned()))),
             };
@@ -121,17 +104,6 @@ impl<'a> Member<'a> {
                 file: None,
             });
         }
-        Self { declared, unmet: sorted(unmet), undeclared }
+        Self { declared, undeclared }
     }
-}
-
-fn first_few(names: &[&str]) -> String {
-    match names.split_at_checked(NAMES_SHOWN) {
-        Some((shown, rest)) if !rest.is_empty() => format!("{} and {} more", shown.join(", "), rest.len()),
-        _ => names.join(", "),
-    }
-}
-
-fn warn_stale(report: &mut Report, file: &str, line: u32, message: String) {
-    report.warn("lockfile.out_of_date", (file, line), message).lower(Confidence::Low);
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use codegenie_sdk::graph::{DependencyType, Override};
+use codegenie_sdk::text::excerpt;
 use codegenie_sdk::{Node, Refusal, toml};
 
 use crate::declaration::{Declaration, Request, is_inherited, locate};
@@ -103,7 +104,7 @@ fn patches(folder: &str, root: &Node) -> Result<Vec<Patch>, Refusal> {
     for (source, entries) in table(&root["patch"])? {
         for (key, node) in table(entries)? {
             // Cut short, since each entry gets a copy.
-            let source = Some(format!("{source:.200}"));
+            let source = Some(excerpt(source));
             patches.push(Patch { key: key.to_owned(), source, request: Request::parse(folder, key, node)? });
         }
     }

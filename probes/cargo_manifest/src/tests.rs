@@ -1,3 +1,5 @@
+mod staleness;
+
 use codegenie_probe_common::testing::*;
 use codegenie_sdk::testing::Gathered;
 use proptest::prelude::*;
@@ -269,7 +271,7 @@ fn what_a_broken_or_missing_manifest_needs_may_or_may_not_ship() {
 
 #[test]
 fn a_lockfile_that_lacks_a_declaration_or_a_package_is_out_of_date() {
-    for (declared, names) in [("tar = '3'", "tar"), ("tar = '2'\npitch = '1'", "pitch")] {
+    for (declared, names) in [("tar = '3'", "tar@3"), ("tar = '2'\npitch = '1'", "pitch@1")] {
         let found = workspace_with(&[("hull/Cargo.toml", &manifest("hull", &format!("[dependencies]\n{declared}")))]);
         assert_eq!(diagnostics(&found), [("lockfile.out_of_date", Some(21))]);
         assert_eq!(found.diagnostics[0].message, format!("it lacks what hull/Cargo.toml declares: {names}"));

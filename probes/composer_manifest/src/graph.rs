@@ -7,7 +7,7 @@ use codegenie_sdk::graph::{Dependency, DependencyType, Importer, LocalFolder, Or
 use codegenie_sdk::path;
 
 use crate::lockfile::{Entry, Lockfile};
-use crate::manifest::{ComposerJson, Manifests, Requirement};
+use crate::manifest::{ComposerJson, Manifests, Requirement, is_virtual};
 use crate::{LOCKFILE, MANIFEST, constraint};
 
 /// What a lockfile lists. Without a manifest, nothing says which packages are direct.
@@ -49,6 +49,7 @@ pub(crate) fn locked(folder: &str, lock: &Lockfile, manifest: Option<&ComposerJs
         package.dependencies = Some(needs);
         package.install_script = Some(entry.is_plugin);
         package.license.clone_from(&entry.license);
+        package.stands_for = entry.stands_for.iter().filter(|name| !is_virtual(name)).cloned().collect();
         project.packages.push(package);
     }
     merge_repeats(&mut project.packages);
@@ -89,6 +90,8 @@ fn importer(folder: &str, manifest: &ComposerJson) -> Importer {
     importer.name.clone_from(&manifest.name);
     importer.license.clone_from(&manifest.license);
     importer.scripts.clone_from(&manifest.scripts);
+    let names = manifest.stands_for.iter().filter(|name| Some(*name) != manifest.name.as_ref() && !is_virtual(name));
+    importer.stands_for = names.cloned().collect();
     importer
 }
 

@@ -32,6 +32,8 @@ pub(crate) struct Entry {
     pub(crate) is_plugin: bool,
     pub(crate) license: Option<String>,
     pub(crate) needs: Vec<Requirement>,
+    /// The names that it replaces or provides.
+    pub(crate) stands_for: Vec<String>,
     /// The folder of a path dependency, as written.
     pub(crate) folder: Option<String>,
     pub(crate) source: Option<Source>,
@@ -49,8 +51,8 @@ pub(crate) fn parse(text: &str) -> Result<Lockfile, Refusal> {
         for node in section.items() {
             let entry = entry(node, is_dev)?;
             index(&mut lock.by_name, entry.name.clone(), lock.entries.len(), entry.line)?;
-            for name in sorted(manifest::stands_for(node)) {
-                index(&mut lock.stand_ins, name, lock.entries.len(), entry.line)?;
+            for name in &entry.stands_for {
+                index(&mut lock.stand_ins, name.clone(), lock.entries.len(), entry.line)?;
             }
             lock.entries.push(entry);
         }
@@ -84,6 +86,7 @@ fn entry(node: &Node, is_dev: bool) -> Result<Entry, Refusal> {
         is_plugin: matches!(node["type"].as_str(), Some("composer-plugin" | "composer-installer")),
         license: manifest::license(node),
         needs: manifest::requirements(&node["require"], DependencyType::Runtime)?,
+        stands_for: sorted(manifest::stands_for(node)),
         folder: is_folder.then(|| required(&node["dist"]["url"], "folder")).transpose()?,
         source,
         origins: origins(node, source, line),

@@ -115,6 +115,11 @@ pub(crate) fn stands_for(package: &Node) -> impl Iterator<Item = String> {
     names.filter(|name| is_package(name)).map(str::to_lowercase)
 }
 
+/// Whether `name` only stands for an interface, as `psr/log-implementation` does, and so has no code.
+pub(crate) fn is_virtual(name: &str) -> bool {
+    name.ends_with("-implementation")
+}
+
 /// A list is a choice of licences.
 pub(crate) fn license(package: &Node) -> Option<String> {
     Some(texts(&package["license"]).join(" OR ")).filter(|license| !license.is_empty())

@@ -35,6 +35,19 @@ fn a_lockfile_gives_packages_edges_scopes_and_licences() {
 }
 
 #[test]
+fn what_is_replaced_or_provided_is_named_unless_it_is_virtual() {
+    let links = r#""replace": {"Farm/Loft": "self.version", "ext-hay": "*"},
+        "provide": {"farm/door": "1.0", "farm/alarm-implementation": "1.0"}"#;
+    let lock = format!(r#"{{"packages": [{{"name": "farm/barn", "version": "2.0", {links}}}]}}"#);
+    let found = gather::<ComposerManifest>(&[(LOCKFILE, &lock), (MANIFEST, "{}")]);
+    assert_eq!(found.raw["projects"][0]["packages"][0]["stands_for"], json!(["farm/door", "farm/loft"]));
+    assert_eq!(found.raw["projects"][0]["importers"][0]["stands_for"], Value::Null);
+
+    let found = gather::<ComposerManifest>(&[(MANIFEST, &format!(r#"{{"name": "own/farm", {links}}}"#))]);
+    assert_eq!(found.raw["projects"][0]["importers"][0]["stands_for"], json!(["farm/door", "farm/loft"]));
+}
+
+#[test]
 fn a_lockfile_alone_cannot_tell_what_is_direct() {
     let found = gather::<ComposerManifest>(&[(LOCKFILE, LOCK)]);
     assert_eq!(column(&found.raw["projects"][0]["packages"], "direct"), json!([null, null, null]));

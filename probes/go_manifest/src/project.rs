@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use codegenie_sdk::graph::{Dependency, Importer, Origin, Package, Project, Source};
-use codegenie_sdk::{Confidence, Repo, Report, path};
+use codegenie_probe_common::entries::{Unmet, report_unmet};
+use codegenie_sdk::graph::{Checksum, Dependency, Importer, Origin, Package, Project, Source};
+use codegenie_sdk::{Repo, Report, path};
 
 use crate::go_mod::{self, Module, Requirement};
 use crate::go_sum::{self, Sums};
@@ -43,7 +44,10 @@ pub(crate) fn add(
 
     let sums = Sums::read(repo, report, &path::join(folder, go_sum::FILE));
     let all_sums = [sums.as_ref(), workspace.and_then(|workspace| workspace.sums.as_ref())];
-    list(&mut project, module, workspace, |id| all_sums.iter().flatten().find_map(|sums| sums.hash(id)));
+    let all_sums: Vec<_> =
+        all_sums.into_iter().flatten().map(|sums| (sums, path::relative(folder, &sums.file))).collect();
+    let checksums = |id: &str| all_sums.iter().flat_map(|(sums, file)| sums.checksums(id, file)).collect();
+    list(&mut project, module, workspace, checksums);
     if let Some(sums) = &sums {
         project.account_for(go_sum::FILE);
         // In a workspace, any module's go.sum may hold a hash.
@@ -55,11 +59,11 @@ pub(crate) fn add(
 }
 
 /// Gives the project its packages and its importer.
-fn list<'a>(
+fn list(
     project: &mut Project,
     module: &Module,
     workspace: Option<&Workspace>,
-    hash: impl Fn(&str) -> Option<&'a str>,
+    checksums: impl Fn(&str) -> Vec<Checksum>,
 ) {
     let mut importer = Importer::new(&project.path);
     importer.name.clone_from(&module.name);
@@ -73,7 +77,9 @@ fn list<'a>(
                 let package = packages.entry((name, version)).or_insert_with(|| {
                     let mut package = Package::new(name, version);
                     package.source = Some(Source::Registry);
-                    package.origins.push(Origin::new(None, hash(&package.id()).map(str::to_owned), line));
+                    package.checksums = checksums(&package.id());
+                    let whole = package.checksums.iter().find(|checksum| checksum.part.is_empty());
+                    package.origins.push(Origin::new(None, whole.map(|checksum| checksum.value.clone()), line));
                     package
                 });
                 package.direct = package.direct.max(Some(requirement.is_direct));
@@ -117,13 +123,11 @@ fn is_exact(version: &str) -> bool {
 }
 
 fn warn_if_stale(report: &mut Report, file: &str, packages: &[Package], sums: &Sums) {
-    let mut unlisted = packages.iter().filter(|package| !sums.lists(&package.id()));
-    let Some(first) = unlisted.next() else { return };
-    let more = match unlisted.count() {
-        0 => String::new(),
-        count => format!(" and {count} more"),
-    };
-    let message = format!("go.sum lacks what it requires: {}{more}", first.id());
-    let line = first.origins.first().and_then(|origin| origin.line);
-    report.warn("lockfile.out_of_date", (file, line), message).lower(Confidence::Low);
+    let unlisted = packages.iter().filter(|package| !sums.lists(&package.id()));
+    let unmet = unlisted.map(|package| Unmet {
+        manifest: file.to_owned(),
+        wanted: package.id(),
+        line: package.origins.first().and_then(|origin| origin.line),
+    });
+    report_unmet(report, file, go_sum::FILE, unmet);
 }

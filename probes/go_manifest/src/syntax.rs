@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use codegenie_sdk::Refusal;
+use codegenie_sdk::text::excerpt;
 
 /// One replacement is copied to all that require the module, so a word's length multiplies.
 const MAX_WORD: usize = 1000;
@@ -24,7 +25,7 @@ impl Directive<'_> {
     }
 
     pub(crate) fn unknown(&self) -> Refusal {
-        Refusal::malformed(self.line, format!("`{:.60}` is no known directive", self.verb))
+        Refusal::malformed(self.line, format!("`{}` is no known directive", excerpt(self.verb)))
     }
 }
 

@@ -175,6 +175,32 @@ fn a_broken_go_sum_or_go_work_costs_only_itself() {
 fn a_go_sum_that_lacks_a_requirement_is_out_of_date() {
     let found = gather::<Subject>(&[("go.mod", GO_MOD), ("go.sum", &GO_SUM.replace("v0.3.0", "v0.2.0"))]);
     assert_eq!(diagnostics(&found), [("lockfile.out_of_date", Some(16))]);
+    assert_eq!(found.diagnostics[0].message, "go.sum lacks what go.mod declares: example.test/stone@v0.3.0");
+    assert_eq!(gather::<Subject>(&[("go.mod", GO_MOD), ("go.sum", "")]).ids(), ["lockfile.out_of_date"; 4]);
+}
+
+#[test]
+fn every_line_for_a_module_is_a_checksum_with_its_file() {
+    let files = [
+        ("go.work", "use ./a"),
+        ("a/go.mod", "module a\nrequire x v1.0.0"),
+        ("a/go.sum", "x v0.9.0 h1:old\nx v1.0.0 h1:one\nx v1.0.0/go.mod h1:two\n\nx v1.0.0 h1:three"),
+        ("go.work.sum", "x v1.0.0/go.mod h1:four\n"),
+    ];
+    let found = gather::<Subject>(&files);
+    assert_eq!(
+        project(&found, "a")["packages"][0]["checksums"],
+        json!([
+            {"value": "h1:one", "file": "go.sum", "line": 2},
+            {"part": "go.mod", "value": "h1:two", "file": "go.sum", "line": 3},
+            {"value": "h1:three", "file": "go.sum", "line": 5},
+            {"part": "go.mod", "value": "h1:four", "file": "../go.work.sum", "line": 1},
+        ])
+    );
+    assert_eq!(packages(&found, "a"), ["x@v1.0.0 true 2 h1:one"]);
+
+    let flooded = gather_in::<Subject>(&repo(&files).file("go.work.sum", files[3].1.repeat(17)));
+    assert_eq!(diagnostics(&flooded), [("go_sum.malformed", Some(17))]);
 }
 
 proptest! {

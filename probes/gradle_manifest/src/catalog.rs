@@ -3,7 +3,7 @@
 use codegenie_probe_common::FastMap;
 use codegenie_sdk::{Node, Refusal, Repo, Report, caps, path, toml};
 
-use crate::coordinate::{Coordinate, Version};
+use crate::coordinate::{Coordinate, Plugin, Version};
 
 /// A bundle is expanded at each use, so a larger one counts as not understood.
 const MAX_BUNDLE: usize = 128;
@@ -12,6 +12,7 @@ const MAX_BUNDLE: usize = 128;
 pub(crate) struct Catalog {
     pub(crate) file: String,
     pub(crate) libraries: Vec<Library>,
+    pub(crate) plugins: Vec<Plugin>,
     /// Places in `libraries`, by an accessor without the catalog's name.
     accessors: FastMap<String, Vec<usize>>,
 }
@@ -65,7 +66,8 @@ fn parse(file: &str, text: &str) -> Result<Catalog, Refusal> {
             version(node).ok_or_else(|| Refusal::malformed(node.line(), format!("`{alias}` is no version")))?;
         versions.insert(normal(alias), version);
     }
-    let mut catalog = Catalog { file: file.to_owned(), libraries: Vec::new(), accessors: FastMap::default() };
+    let plugins = root["plugins"].entries().filter_map(|(_, node)| plugin(node, &versions)).collect();
+    let mut catalog = Catalog { file: file.to_owned(), libraries: Vec::new(), plugins, accessors: FastMap::default() };
     for (alias, node) in root["libraries"].entries() {
         let coordinate = coordinate(node, &versions).ok_or_else(|| {
             Refusal::malformed(node.line(), format!("`{alias}` lacks a group or a name, or refers to no version"))
@@ -86,15 +88,27 @@ fn coordinate(library: &Node, versions: &FastMap<String, Version>) -> Option<Coo
     if let Some(notation) = library.as_str() {
         return Coordinate::parse(notation);
     }
-    let version = match library["version"]["ref"].as_str() {
-        Some(alias) => versions.get(&normal(alias))?.clone(),
-        None => version(&library["version"])?,
-    };
+    let version = version_of(library, versions)?;
     let (group, artifact) = match library["module"].as_str() {
         Some(module) => module.split_once(':')?,
         None => (library["group"].as_str()?, library["name"].as_str()?),
     };
     Coordinate::new(group.trim(), artifact.trim(), version)
+}
+
+fn plugin(node: &Node, versions: &FastMap<String, Version>) -> Option<Plugin> {
+    let (id, version) = match node.as_str().map(|notation| notation.split_once(':')) {
+        Some(parts) => parts.map(|(id, version)| (id, Some(version.to_owned())))?,
+        None => (node["id"].as_str()?, version_of(node, versions).and_then(|version| version.written)),
+    };
+    Some(Plugin { id: id.to_owned(), version })
+}
+
+fn version_of(entry: &Node, versions: &FastMap<String, Version>) -> Option<Version> {
+    match entry["version"]["ref"].as_str() {
+        Some(alias) => versions.get(&normal(alias)).cloned(),
+        None => version(&entry["version"]),
+    }
 }
 
 fn version(node: &Node) -> Option<Version> {

@@ -17,6 +17,13 @@ pub(crate) struct Version {
     pub(crate) exact: Option<String>,
 }
 
+/// A plugin, by its id.
+#[derive(Debug)]
+pub(crate) struct Plugin {
+    pub(crate) id: String,
+    pub(crate) version: Option<String>,
+}
+
 impl Coordinate {
     pub(crate) fn new(group: &str, artifact: &str, version: Version) -> Option<Self> {
         (is_part(group) && is_part(artifact)).then(|| Self { name: [group, ":", artifact].concat(), version })

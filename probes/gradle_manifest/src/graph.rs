@@ -4,12 +4,12 @@ use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use codegenie_probe_common::sorted;
-use codegenie_sdk::graph::{Dependency, DependencyType, Importer, Origin, Package, Project, Source};
+use codegenie_sdk::graph::{Dependency, DependencyType, Importer, Origin, Package, Project, Role, Source, Unlisted};
 use codegenie_sdk::path;
 
 use crate::builds::Build;
 use crate::catalog::{Accessors, Catalog};
-use crate::coordinate::{Coordinate, is_for_tests};
+use crate::coordinate::{Coordinate, Plugin, is_for_tests};
 use crate::lockfile::{Lockfile, Scope};
 use crate::locks::Locks;
 use crate::script::{Declaration, Notation, Script};
@@ -73,6 +73,7 @@ impl Builder {
     /// Every library counts, used or not.
     pub(crate) fn add_catalog(&mut self, catalog: &Catalog) {
         self.account_for(&catalog.file);
+        self.add_plugins(&catalog.file, &catalog.plugins);
         let root = self.project.path.clone();
         for library in &catalog.libraries {
             let listing = Listing { coordinate: &library.coordinate, file: &catalog.file, line: library.line };
@@ -86,6 +87,7 @@ impl Builder {
         if let Some(importer) = self.importers.get_mut(folder) {
             importer.name = importer.name.take().or_else(|| script.root_name.clone());
         }
+        self.add_plugins(file, &script.plugins);
         let mut added = Added::default();
         for declaration in &script.declarations {
             let listings = match &declaration.notation {
@@ -127,6 +129,11 @@ impl Builder {
         self.project.importers.sort_by_key(|importer| path::depth(&importer.path));
         self.project.files = Some(self.files.into_iter().collect());
         self.project
+    }
+
+    fn add_plugins(&mut self, file: &str, plugins: &[Plugin]) {
+        let tools = plugins.iter().map(|one| Unlisted::new(file, &one.id, one.version.clone(), Role::Tool));
+        self.project.unlisted.extend(sorted(tools));
     }
 
     /// Links a declaration to its module's lockfile, and says whether that has it. If not, it counts as declared.

@@ -12,8 +12,9 @@ mod script;
 mod tests;
 
 use codegenie_probe_common::fixtures::{self, Fixtures};
-use codegenie_sdk::graph::Project;
-use codegenie_sdk::{Confidence, Host, Manifest, NoSlice, Probe, Repo, Report, Result, caps, path};
+use codegenie_probe_common::sorted;
+use codegenie_sdk::graph::{Project, UnlistedNames};
+use codegenie_sdk::{Confidence, Host, Manifest, Probe, Repo, Report, Result, caps, path};
 
 use builds::{Build, Module};
 use catalog::{Accessors, Catalogs};
@@ -25,26 +26,29 @@ use script::Language;
 pub struct GradleManifest;
 
 impl Probe for GradleManifest {
-    type Slice = NoSlice;
+    type Slice = UnlistedNames;
 
     fn manifest() -> Manifest {
         Manifest::new("gradle_manifest", env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_DESCRIPTION"))
+            .slice("gradle_builds", include_str!("../../../schema/probes/gradle_manifest.schema.json"))
             .graph("maven")
             .applies_when(builds::FILES)
             .reads(builds::FILES)
             .catalogs(&[fixtures::CATALOG])
     }
 
-    fn gather(host: &impl Host, report: &mut Report) -> Result<NoSlice> {
+    fn gather(host: &impl Host, report: &mut Report) -> Result<UnlistedNames> {
         let fixtures = Fixtures::load(host)?;
         let builds = builds::find(host, &fixtures)?;
         let catalogs = Catalogs::read(host, report, builds.iter().flat_map(|build| &build.catalogs));
+        let mut unlisted = Vec::new();
         for build in &builds {
             let project = describe(host, report, build, &catalogs);
+            unlisted.extend(project.unlisted.iter().cloned());
             report.add_project(project);
         }
         report.graph().other_files = properties::without_versions(host, &fixtures)?;
-        Ok(NoSlice {})
+        Ok(UnlistedNames { unlisted: sorted(unlisted) })
     }
 }
 

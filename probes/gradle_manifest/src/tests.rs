@@ -1,4 +1,4 @@
-use codegenie_probe_common::testing::{gather, gather_in, mutated, repo, seeded};
+use codegenie_probe_common::testing::{assert_schema, gather, gather_in, mutated, repo, seeded};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
@@ -178,10 +178,41 @@ fn properties_are_accounted_for_unless_they_hold_a_version() {
     assert_eq!(gather::<GradleManifest>(&files).raw["other_files"], json!(["gradle.properties"]));
 }
 
+#[test]
+fn the_projects_own_version_is_no_packages() {
+    let is_read = |line| gather::<GradleManifest>(&[("gradle.properties", line)]).raw["other_files"].is_array();
+    let own = ["VERSION_NAME=1.2.0-SNAPSHOT", "versionCode = 12", "project.version: 2.0", "android.minSdk=21"];
+    for line in own.into_iter().chain(["POM_LICENCE_NAME=Some Licence, Version 2.0", "majorVersion=3"]) {
+        assert!(is_read(line), "{line}");
+    }
+    for line in ["inkVersion=1.2", "VERSION_INK=1.2", "version.ink=1.2", "ink.version=+", "appCompatVersion=1.2"] {
+        assert!(!is_read(line), "{line}");
+    }
+}
+
 fn damaged() -> impl Strategy<Value = (&'static str, Vec<u8>)> {
     let samples =
         [("gradle.lockfile", LOCK), (CATALOG_FILE, CATALOG), ("build.gradle", GROOVY), ("build.gradle.kts", KOTLIN)];
     prop::sample::select(samples.to_vec()).prop_flat_map(|(file, sample)| (Just(file), mutated(sample)))
+}
+
+#[test]
+fn a_plugin_that_is_fetched_is_a_tool_and_no_package() {
+    let files = [
+        ("build.gradle", "plugins {\n id 'java'\n id 'g.lint' version '1' apply false\n alias(libs.plugins.ink)\n}"),
+        ("settings.gradle.kts", "plugins {\n id(\"g.scan\").version(\"2\")\n kotlin(\"jvm\")\n}"),
+        (CATALOG_FILE, "[versions]\nv = '4'\n[plugins]\nink = 'g.ink:3'\nnib = { id = 'g.nib', version.ref = 'v' }"),
+    ];
+    let found = gather::<GradleManifest>(&files);
+    let (tools, project) = (&found.slice["unlisted"], &found.raw["projects"][0]);
+    assert_eq!(column(tools, "name"), json!(["g.lint", "g.ink", "g.nib", "g.scan", "org.jetbrains.kotlin.jvm"]));
+    assert_eq!(column(tools, "specifier"), json!(["1", "3", "4", "2", null]));
+    assert_eq!((project["unlisted"].as_array().unwrap().len(), &project["packages"]), (5, &json!([])));
+}
+
+#[test]
+fn the_schema_is_up_to_date() {
+    assert_schema::<UnlistedNames>("gradle_manifest");
 }
 
 proptest! {

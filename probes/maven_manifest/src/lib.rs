@@ -7,10 +7,12 @@ mod project;
 mod properties;
 #[cfg(test)]
 mod tests;
+mod unlisted;
 
 use codegenie_probe_common::fixtures::{self, Fixtures};
 use codegenie_probe_common::xml::Budget;
-use codegenie_sdk::{Host, Manifest, NoSlice, Probe, Report, Result, path};
+use codegenie_sdk::graph::UnlistedNames;
+use codegenie_sdk::{Host, Manifest, Probe, Report, Result, path};
 
 use family::Family;
 use management::Management;
@@ -22,10 +24,11 @@ const SUBJECT: &str = "pom";
 pub struct MavenManifest;
 
 impl Probe for MavenManifest {
-    type Slice = NoSlice;
+    type Slice = UnlistedNames;
 
     fn manifest() -> Manifest {
         Manifest::new("maven_manifest", env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_DESCRIPTION"))
+            .slice("maven_builds", include_str!("../../../schema/probes/maven_manifest.schema.json"))
             .graph("maven")
             .applies_when(&["**/pom.xml"])
             // A parent may have any name; these are the ones that people use.
@@ -33,7 +36,7 @@ impl Probe for MavenManifest {
             .catalogs(&[fixtures::CATALOG])
     }
 
-    fn gather(host: &impl Host, report: &mut Report) -> Result<NoSlice> {
+    fn gather(host: &impl Host, report: &mut Report) -> Result<UnlistedNames> {
         let mut files = Fixtures::load(host)?.named(host, [pom::FILE])?;
         files.sort_by_key(|file| path::depth(file));
         let mut budget = Budget::default();
@@ -41,12 +44,15 @@ impl Probe for MavenManifest {
         let mut management = Management::new(&family);
         // With every POM broken, the graph is empty rather than absent.
         report.graph();
+        let mut projects = Vec::new();
         for id in family.projects() {
             let described = project::describe(&family, &mut management, report, &mut budget, id);
-            if let Some(project) = report.accept(SUBJECT, &family[id].path, described) {
-                report.add_project(project);
-            }
+            projects.extend(report.accept(SUBJECT, &family[id].path, described).map(|project| (id, project)));
         }
-        Ok(NoSlice {})
+        let unlisted = unlisted::add(&family, &mut budget, &mut projects);
+        for (_, project) in projects {
+            report.add_project(project);
+        }
+        Ok(UnlistedNames { unlisted })
     }
 }

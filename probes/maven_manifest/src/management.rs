@@ -17,6 +17,16 @@ const MAX_IMPORT_DEPTH: usize = 32;
 /// A managed entry's POM, and its position there.
 type EntryId = (PomId, usize);
 
+/// What `dependencyManagement` says of an artifact.
+#[derive(Clone, Copy)]
+pub struct Managed<'a> {
+    /// The POM whose properties it uses.
+    pub source: PomId,
+    /// The POM in which it is written.
+    pub owner: PomId,
+    pub entry: &'a Entry,
+}
+
 pub struct Management<'a> {
     family: &'a Family,
     /// The positions of entries by POM, group and artifact. The group is None if it holds a property.
@@ -69,16 +79,11 @@ impl<'a> Management<'a> {
         Ok(sources)
     }
 
-    /// The entry for `key` in the first of `sources` that has one, and that source, whose properties it uses.
-    pub fn find(
-        &mut self,
-        budget: &mut Budget,
-        sources: &[PomId],
-        key: &Key,
-    ) -> Result<Option<(PomId, &'a Entry)>, Refusal> {
+    /// The entry for `key` in the first of `sources` that has one.
+    pub fn find(&mut self, budget: &mut Budget, sources: &[PomId], key: &Key) -> Result<Option<Managed<'a>>, Refusal> {
         for &source in sources {
             if let Some((owner, position)) = self.find_in_lineage(budget, source, key)? {
-                return Ok(Some((source, &self.family[owner].managed[position])));
+                return Ok(Some(Managed { source, owner, entry: &self.family[owner].managed[position] }));
             }
         }
         Ok(None)

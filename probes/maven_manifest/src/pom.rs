@@ -3,11 +3,16 @@
 use codegenie_probe_common::FastMap;
 use codegenie_probe_common::xml::{self, Element};
 use codegenie_sdk::Refusal;
+use codegenie_sdk::graph::Role;
 
 pub const FILE: &str = "pom.xml";
 
 /// Each child may get a copy of the group and the version.
 const MAX_COORDINATE_BYTES: usize = 1024;
+
+/// The elements of a build that name something to fetch.
+const TOOLS: [&str; 6] = ["plugin", "extension", "dependency", "path", "annotationProcessorPath", "artifactItem"];
+const USUAL_PLUGIN_GROUP: &str = "org.apache.maven.plugins";
 
 /// A POM. Any text in it may refer to properties.
 #[derive(Debug)]
@@ -25,6 +30,8 @@ pub struct Pom {
     pub dependencies: Vec<Entry>,
     pub managed: Vec<Entry>,
     pub imports: Vec<Entry>,
+    /// Its plugins, and the dependencies of its other profiles.
+    pub unlisted: Vec<(Role, Coordinates)>,
 }
 
 /// What names a POM. A part that is left out is empty.
@@ -85,12 +92,35 @@ impl Pom {
             dependencies: Vec::new(),
             managed: Vec::new(),
             imports: Vec::new(),
+            unlisted: Vec::new(),
         };
         pom.add(&root)?;
-        for profile in list(&root, "profiles", "profile").filter(|profile| is_active_by_default(profile)) {
-            pom.add(profile)?;
+        pom.add_tools(&root);
+        for profile in list(&root, "profiles", "profile") {
+            pom.add_tools(profile);
+            if is_active_by_default(profile) {
+                pom.add(profile)?;
+            } else {
+                let dependencies = list(profile, "dependencies", "dependency");
+                pom.unlisted.extend(dependencies.map(|one| (Role::Profile, Coordinates::read(one))));
+            }
         }
         Ok(pom)
+    }
+
+    fn add_tools(&mut self, section: &Element) {
+        let mut pending: Vec<&Element> =
+            section.children_named("build").chain(section.children_named("reporting")).collect();
+        while let Some(element) = pending.pop() {
+            pending.extend(&element.children);
+            if TOOLS.contains(&element.name.as_str()) && element.text_of("artifactId").is_some() {
+                let mut tool = Coordinates::read(element);
+                if tool.group.is_empty() {
+                    USUAL_PLUGIN_GROUP.clone_into(&mut tool.group);
+                }
+                self.unlisted.push((Role::Tool, tool));
+            }
+        }
     }
 
     /// Takes in what a project and a profile can both hold.

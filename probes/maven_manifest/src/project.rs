@@ -7,7 +7,7 @@ use codegenie_sdk::graph::{Dependency, DependencyType, Importer, Origin, Package
 use codegenie_sdk::{Confidence, Refusal, Report, path};
 
 use crate::family::{Family, PomId};
-use crate::management::Management;
+use crate::management::{Managed, Management};
 use crate::pom::{self, Coordinates, Entry};
 use crate::properties::{Lineage, has_reference};
 
@@ -19,6 +19,10 @@ struct Declared {
     source: Option<Source>,
     /// None if it is inherited.
     line: Option<u32>,
+    /// The POM in which it is written.
+    owner: PomId,
+    /// The POM in which its version is.
+    version_owner: PomId,
 }
 
 pub fn describe(
@@ -37,6 +41,9 @@ pub fn describe(
         let mut dependency = Dependency::new(format!("{group}:{artifact}"));
         dependency.specifier = Some(version.clone()).filter(|version| !version.is_empty());
         dependency.kind = Some(declared.kind);
+        let file_of = |pom: PomId| path::relative(&importer.path, &family[pom].path);
+        dependency.inherited_from = (declared.owner != id).then(|| file_of(declared.owner));
+        dependency.version_file = (declared.version_owner != declared.owner).then(|| file_of(declared.version_owner));
         let exact = exact_version(version);
         let wanted = Coordinates { version: exact.unwrap_or(version).to_owned(), ..declared.coordinates.clone() };
         if let Some(member) = family.find(&wanted).filter(|_| pom.infers_versions || !version.is_empty()) {
@@ -94,11 +101,12 @@ fn declared(
             if !seen.insert(key.clone()) {
                 continue;
             }
-            budget.spend(Budget::DEPENDENCY)?;
             let managed = management.find(budget, &sources, &key)?;
+            let version_owner = version_owner(family, Managed { source: id, owner, entry }, managed);
+            budget.spend(Budget::DEPENDENCY + family[owner].path.len() + family[version_owner].path.len())?;
             // A value that loops stays as written, and costs no other dependency.
             let mut fill = |field: fn(&Entry) -> Option<&str>| {
-                let inherited = managed.and_then(|(source, managed)| Some((source, field(managed)?)));
+                let inherited = managed.and_then(|managed| Some((managed.source, field(managed.entry)?)));
                 let (source, text) = field(entry).map(|text| (id, text)).or(inherited).unwrap_or((id, ""));
                 family.lineage(source).expand(budget, text).or_else(|refusal| {
                     budget.spend(text.len())?;
@@ -113,10 +121,21 @@ fn declared(
                 kind: kind(&scope, entry.optional),
                 source: (scope != "system").then_some(Source::Registry),
                 line: (owner == id).then_some(entry.line),
+                owner,
+                version_owner,
             });
         }
     }
     Ok(found)
+}
+
+/// The POM to edit for another version: that of the property, if the version is one.
+fn version_owner(family: &Family, own: Managed<'_>, managed: Option<Managed<'_>>) -> PomId {
+    let Managed { source, owner, entry } = managed.filter(|_| own.entry.version.is_none()).unwrap_or(own);
+    let property = entry.version.as_deref().and_then(|version| version.strip_prefix("${")?.strip_suffix('}'));
+    property
+        .and_then(|name| family.ancestry(source).find(|&id| family[id].properties.contains_key(name)))
+        .unwrap_or(owner)
 }
 
 fn kind(scope: &str, optional: bool) -> DependencyType {

@@ -2,6 +2,7 @@
 
 use codegenie_probe_common::xml::Budget;
 use codegenie_probe_common::{has_marker, split_at_marker};
+use codegenie_sdk::text::excerpt;
 use codegenie_sdk::{Refusal, RefusalKind};
 
 use crate::pom::{Coordinates, Key, Pom};
@@ -26,7 +27,7 @@ impl<'a> Lineage<'a> {
         let mut references = 0;
         while let Some(piece) = pending.pop() {
             if references > MAX_REFERENCES || expanded.len() + piece.len() > MAX_BYTES {
-                let start: String = text.chars().take(60).collect();
+                let start = excerpt(text);
                 let message = format!("the properties in `{start}` loop or expand too far");
                 return Err(Refusal::new(RefusalKind::DepthCapExceeded, message));
             }

@@ -1,5 +1,5 @@
-use codegenie_probe_common::testing::{gather, gather_in, mutated, repo, seeded};
-use codegenie_sdk::graph::{Graph, Project};
+use codegenie_probe_common::testing::{assert_schema, gather, gather_in, mutated, repo, seeded};
+use codegenie_sdk::graph::{Graph, Project, Role, Unlisted, UnlistedNames};
 use codegenie_sdk::testing::Gathered;
 use proptest::prelude::*;
 
@@ -150,6 +150,62 @@ fn a_broken_parent_costs_only_itself_and_fixtures_are_skipped() {
     assert_eq!((gathered.ids(), gathered.diagnostics[0].place.line), (vec!["pom.malformed"], Some(2)));
     assert_eq!(gathered.raw["projects"].as_array().unwrap().len(), 1);
     assert_eq!(listed(&gathered, "app"), ["g:a@1"]);
+}
+
+#[test]
+fn a_dependency_names_the_poms_that_hold_it_and_its_version() {
+    let shared = [properties(&[("v", "1")]), manages(&["g:managed:2"]), needs(&["g:inherited:3", "g:tuned:${w}"])];
+    let root = pom("own:root:1", &[&shared.concat()]);
+    let own = [parent("own:root:1"), properties(&[("w", "5")]), needs(&["g:managed", "g:own:4", "g:property:${v}"])];
+    let gathered = gather::<MavenManifest>(&[("pom.xml", &root), ("app/pom.xml", &pom(":app", &[&own.concat()]))]);
+    let app = project(&gathered, "app");
+    let files =
+        app.importers[0].dependencies.iter().map(|one| (one.inherited_from.as_deref(), one.version_file.as_deref()));
+    let above = Some("../pom.xml");
+    assert_eq!(
+        Vec::from_iter(files),
+        [(above, None), (None, above), (None, None), (None, above), (above, Some("pom.xml"))]
+    );
+}
+
+#[test]
+fn a_profile_or_an_outside_parent_or_bom_makes_it_and_its_modules_incomplete() {
+    let profile = format!("<profiles><profile>{}</profile></profiles>", needs(&["g:a:1"]));
+    let outside = Some("pom.xml builds on g:a, which is outside the repository");
+    let module = pom(":app", &[&parent("own:root:1")]);
+    for (section, expected) in [
+        (profile, Some("a profile of pom.xml depends on g:a")),
+        (parent("g:a:1"), outside),
+        (manages(&["g:a:1:import:pom"]), outside),
+        (manages(&["g:a:1"]), None),
+    ] {
+        let gathered =
+            gather::<MavenManifest>(&[("pom.xml", &pom("own:root:1", &[&section])), ("app/pom.xml", &module)]);
+        let [root, app] = [".", "app"].map(|folder| project(&gathered, folder));
+        assert_eq!([root.incomplete.as_deref(), app.incomplete.as_deref()], [expected; 2]);
+        assert_eq!((root.packages.len(), root.unlisted.len(), app.unlisted.len()), (0, expected.iter().len(), 0));
+    }
+}
+
+#[test]
+fn a_plugin_and_what_it_needs_are_tools() {
+    let excluded = format!("<configuration><exclude>{}</exclude></configuration>", parts("g:out"));
+    let build = format!(
+        "<build><plugins><plugin>{}{}{excluded}</plugin></plugins></build>",
+        parts(":jar:${v}"),
+        needs(&["g:a"])
+    );
+    let gathered = gather::<MavenManifest>(&[("pom.xml", &pom("own:app:1", &[&properties(&[("v", "3")]), &build]))]);
+    let tool = |name, version: Option<&str>| Unlisted::new("pom.xml", name, version.map(str::to_owned), Role::Tool);
+    let expected = [tool("g:a", None), tool("org.apache.maven.plugins:jar", Some("3"))];
+    let project = project(&gathered, ".");
+    assert_eq!((&project.unlisted[..], project.incomplete, project.packages.len()), (&expected[..], None, 0));
+    assert_eq!(gathered.slice["unlisted"], serde_json::json!(expected));
+}
+
+#[test]
+fn the_schema_is_up_to_date() {
+    assert_schema::<UnlistedNames>("maven_manifest");
 }
 
 proptest! {

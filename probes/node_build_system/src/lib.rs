@@ -61,8 +61,8 @@ impl Probe for NodeBuildSystem {
                 additional_lockfiles: sorted(
                     project.lockfiles.iter().skip(1).map(|lost| project.file(lost.file_name())),
                 ),
-                install_command: manager.map(|manager| manager::install_command(manager, project)),
-                node_version_constraint: project.manifest.engines.get("node").cloned(),
+                install_command: manager.map(|manager| managers.install_command(manager, project)),
+                node_version_constraint: node_version::constraint(project).map(str::to_owned),
                 node_version_pinned: pins.of(host, report, project),
                 node_version_resolved_locally: node.as_ref().map(LocalNode::to_string),
                 commands: project.manifest.scripts.clone(),

@@ -17,6 +17,13 @@ const BEFORE_VOLTA: [(&str, &str, Reader); 3] = [
 ];
 const AFTER_VOLTA: [(&str, &str, Reader); 2] = [("mise.toml", "mise_toml", mise), (".mise.toml", "mise_toml", mise)];
 
+/// The versions that the project works with.
+pub(crate) fn constraint(project: &Project) -> Option<&str> {
+    let manifest = &project.manifest;
+    let for_development = || manifest.dev_runtimes.iter().find(|one| one.name == "node")?.version.as_ref();
+    manifest.engines.get("node").or_else(for_development).map(String::as_str)
+}
+
 /// The files that pin a version, sorted.
 pub(crate) struct Pins(Vec<String>);
 
@@ -83,7 +90,7 @@ impl LocalNode {
 
     /// An alias such as `lts/iron` is no range, and so never disagrees.
     pub(crate) fn compare(&self, report: &mut Report, project: &Project, pinned: Option<&str>) {
-        let Some(wanted) = project.manifest.engines.get("node").map(String::as_str).or(pinned) else { return };
+        let Some(wanted) = constraint(project).or(pinned) else { return };
         if Range::parse(wanted).is_ok_and(|range| !range.satisfies_with_prerelease(&self.0, true)) {
             let message = format!("the project asks for Node {wanted}, and this machine has {self}");
             report.warn("node.version_declared_resolved_disagree", &project.file("package.json"), message);

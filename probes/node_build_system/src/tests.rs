@@ -57,6 +57,43 @@ fn yarns_kind_comes_from_the_lockfile_then_the_declaration_then_marker_files() {
 }
 
 #[test]
+fn dev_engines_name_the_manager_where_package_manager_does_not() {
+    let pnpm = json!({"name": "pnpm", "version": "11.4.0+sha512.ab"});
+    let either = json!([{"name": "other"}, {"name": "npm", "version": ">=10"}, pnpm]);
+    let yarn = |version: &str| json!({"name": "yarn", "version": version});
+    let [classic, berry] = ["# yarn lockfile v1", "__metadata:\n  version: 8"].map(|text| [("yarn.lock", text)]);
+    for (declared, files, manager, version, disagrees) in [
+        (&pnpm, &[][..], "pnpm", Some("11.4.0"), false),
+        (&pnpm, &[("package-lock.json", "")], "npm", None, true),
+        (&either, &[], "npm", Some(">=10"), false),
+        (&either, &[("pnpm-lock.yaml", "")], "pnpm", Some("11.4.0"), false),
+        (&either, &classic, "yarn-classic", None, true),
+        (&json!({"name": "yarn"}), &berry, "yarn-berry", None, false),
+        (&json!({"name": "yarn"}), &[(".yarnrc.yml", "")], "yarn-berry", None, false),
+        (&yarn(">=1.22"), &berry, "yarn-berry", Some(">=1.22"), false),
+        (&yarn(">=1.22 <2"), &[], "yarn-classic", Some(">=1.22 <2"), false),
+        (&yarn("2.0.0-rc.1"), &[], "yarn-berry", Some("2.0.0-rc.1"), false),
+        (&yarn("4.x"), &classic, "yarn-classic", None, true),
+    ] {
+        let found = with_manifest(&json!({"devEngines": {"packageManager": declared}}).to_string(), files);
+        assert_eq!(found.slice["package_manager"], manager, "{declared}");
+        assert_eq!(found.slice["package_manager_version"], json!(version), "{declared}");
+        assert_eq!(found.ids() == ["package_manager.declaration_lockfile_disagree"], disagrees, "{declared}");
+    }
+    let both = json!({"packageManager": "pnpm@11.5.0", "devEngines": {"packageManager": pnpm}});
+    assert_eq!(with_manifest(&both.to_string(), &[]).slice["package_manager_version"], "11.5.0");
+}
+
+#[test]
+fn dev_engines_limit_nodes_version_where_engines_does_not() {
+    let mut manifest =
+        json!({"devEngines": {"runtime": [{"name": "bun", "version": "1"}, {"name": "node", "version": "^24"}]}});
+    assert_eq!(with_manifest(&manifest.to_string(), &[]).slice["node_version_constraint"], "^24");
+    manifest["engines"] = json!({"node": ">=20"});
+    assert_eq!(with_manifest(&manifest.to_string(), &[]).slice["node_version_constraint"], ">=20");
+}
+
+#[test]
 fn node_pins_are_taken_in_order_and_without_comments() {
     let files = [
         (".nvmrc", "# pinned\nmirror=x\n\nlts/iron # until June\n"),
@@ -166,4 +203,16 @@ fn the_primary_project_is_the_shallowest_and_first_by_name() {
 fn a_lockfile_without_a_manifest_is_reported() {
     let found = gather::<Subject>(&[("yarn.lock", "")]);
     assert_eq!((found.ids(), &found.slice["path"]), (vec!["package_json.missing"], &json!(null)));
+}
+
+#[test]
+fn a_pnpm_workspace_needs_no_lockfile_at_its_root() {
+    let workspace = [("pnpm-workspace.yaml", "packages: [a, b]"), ("a/package.json", "{}"), ("b/package.json", "{}")];
+    let lockfiles = [("a/pnpm-lock.yaml", ""), ("b/pnpm-lock.yaml", "")];
+    for (locked, install) in [(2, "pnpm install --frozen-lockfile"), (1, "pnpm install"), (0, "pnpm install")] {
+        for manifest in ["{}", r#"{"packageManager": "pnpm@10.0.0"}"#] {
+            let found = with_manifest(manifest, &[&workspace[..], &lockfiles[..locked]].concat()).slice;
+            assert_eq!((&found["package_manager"], &found["install_command"]), (&json!("pnpm"), &json!(install)));
+        }
+    }
 }

@@ -1,6 +1,9 @@
 //! A lockfile as it was read, whatever its format.
 
-use codegenie_probe_common::entries::{Entries, EntryId};
+use std::collections::BTreeSet;
+
+use codegenie_probe_common::entries::{Declared, Entries, EntryId};
+use codegenie_probe_common::package_json::Catalogs;
 
 #[derive(Debug, Default)]
 pub(crate) struct Lock {
@@ -9,11 +12,27 @@ pub(crate) struct Lock {
     /// From `Workspace::resolve_each`.
     pub(crate) resolved: Vec<Option<EntryId>>,
     pub(crate) records_install_scripts: bool,
-    /// Selectors of the overrides that the lockfile records.
-    pub(crate) overrides: Vec<String>,
+    /// The ids of packages that are marked as having a script, whether or not they have one.
+    pub(crate) presumed_scripts: BTreeSet<String>,
+    /// The names that its own record of overrides is about, if its format keeps one.
+    pub(crate) overridden: Option<BTreeSet<String>>,
+    /// Those that were needed to read it.
+    pub(crate) catalogs: Catalogs,
     pub(crate) unknown_version: bool,
     /// The first dependency that an entry needs and the file lacks, with the entry's line.
     pub(crate) dangling: Option<(String, u32)>,
+    /// pnpm's, which no `package.json` declares.
+    pub(crate) config_dependencies: Vec<Declared>,
+    pub(crate) tools: Vec<Tool>,
+}
+
+/// A runtime, or a part of the package manager: locked, and no package of the project.
+#[derive(Debug)]
+pub(crate) struct Tool {
+    pub(crate) name: String,
+    pub(crate) version: String,
+    /// Where it is downloaded from, if that is not the default registry.
+    pub(crate) addresses: Vec<String>,
 }
 
 impl Lock {

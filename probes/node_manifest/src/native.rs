@@ -83,7 +83,8 @@ impl NativeCatalog {
     /// Without this, `detected: false` would pass for "none".
     fn warn_of_unlocked(&self, report: &mut Report, graph: &Project) {
         for importer in &graph.importers {
-            let names = importer.dependencies.iter().map(|dependency| dependency.name.as_str());
+            let unlocked = importer.dependencies.iter().filter(|dependency| dependency.resolved.is_none());
+            let names = unlocked.map(|dependency| dependency.name.as_str());
             let native = sorted(names.filter(|&name| self.modules.contains_key(name)));
             if !native.is_empty() {
                 let message = format!(

@@ -16,6 +16,42 @@ pub(crate) fn alias(range: &str) -> Option<(&str, &str)> {
     range.strip_prefix("npm:").map(split)
 }
 
+/// What stands before a `:` and is no registry's name.
+const PROTOCOLS: [&str; 19] = [
+    "bitbucket",
+    "catalog",
+    "custom",
+    "exec",
+    "file",
+    "gist",
+    "git",
+    "github",
+    "gitlab",
+    "http",
+    "https",
+    "jsr",
+    "link",
+    "npm",
+    "patch",
+    "portal",
+    "runtime",
+    "ssh",
+    "workspace",
+];
+
+/// The registry's name and the rest of pnpm's `work:^1`, `work:name@^1` or `work:1.0.0`.
+pub(crate) fn named_registry(reference: &str) -> Option<(&str, &str)> {
+    let (name, rest) = reference.split_once(':')?;
+    let is_name = name.starts_with(|first: char| first.is_ascii_alphabetic())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte));
+    (is_name && !PROTOCOLS.contains(&name) && !rest.starts_with(['/', '.'])).then_some((name, rest))
+}
+
+/// The version or range of Node, Deno or Bun that pnpm downloads, which is no package of that name.
+pub(crate) fn runtime(reference: &str) -> Option<&str> {
+    reference.strip_prefix("runtime:")
+}
+
 fn is_archive(path: &str) -> bool {
     let path = &path[..memchr::memchr2(b'#', b'?', path.as_bytes()).unwrap_or(path.len())];
     [".tgz", ".tar.gz", ".tar"].iter().any(|extension| path.ends_with(extension))

@@ -1,11 +1,12 @@
 //! What a project and its members declare, for a lockfile reader to resolve.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use codegenie_facts::graph::{DependencyType, Importer};
 use codegenie_probe_common::entries::{Declared, EntryId, Target};
 use codegenie_probe_common::package_json::PackageJson;
-use codegenie_probe_common::projects::Project;
+use codegenie_probe_common::projects::{Lockfile, Project};
 use codegenie_sdk::path;
 
 use crate::lock::Lock;
@@ -14,13 +15,23 @@ use crate::reference;
 /// The project or a member.
 pub(crate) struct Member<'a> {
     pub(crate) folder: &'a str,
-    /// From the project's folder, as lockfiles write it: `.` for the project itself.
+    /// From the lockfile's folder, as lockfiles write it: `.` for that folder itself.
     pub(crate) relative: String,
     pub(crate) manifest: &'a PackageJson,
 }
 
 impl<'a> Member<'a> {
+    /// The packages and folders that it asks for.
     pub(crate) fn declarations(&self) -> impl Iterator<Item = (DependencyType, &'a str, &'a str)> {
+        self.listings().filter(|(.., range)| reference::runtime(range).is_none())
+    }
+
+    /// The name and range of each runtime among its dependencies.
+    pub(crate) fn runtimes(&self) -> impl Iterator<Item = (&'a str, &'a str)> {
+        self.listings().filter_map(|(_, name, range)| Some((name, reference::runtime(range)?)))
+    }
+
+    fn listings(&self) -> impl Iterator<Item = (DependencyType, &'a str, &'a str)> {
         let manifest = self.manifest;
         let sections = [
             (DependencyType::Runtime, &manifest.dependencies),
@@ -46,11 +57,16 @@ impl<'a> Member<'a> {
     }
 }
 
+/// Those of a project's folders that one lockfile is for.
 pub(crate) struct Workspace<'a> {
     pub(crate) project: &'a Project,
-    /// The project first.
+    /// The lockfile's folder.
+    pub(crate) base: &'a str,
+    pub(crate) lockfile: Option<Lockfile>,
+    /// The one in `base` first.
     pub(crate) members: Vec<Member<'a>>,
-    folders_by_name: BTreeMap<&'a str, &'a str>,
+    /// Of the whole project.
+    folders_by_name: Rc<BTreeMap<&'a str, &'a str>>,
 }
 
 impl<'a> Workspace<'a> {
@@ -61,12 +77,30 @@ impl<'a> Workspace<'a> {
             .collect();
         let folders_by_name =
             members.iter().filter_map(|member| Some((member.manifest.name.as_deref()?, member.folder))).collect();
-        Self { project, members, folders_by_name }
+        let lockfile = project.lockfiles.first().copied();
+        Self { project, base: &project.folder, lockfile, members, folders_by_name: Rc::new(folders_by_name) }
     }
 
-    /// A folder that the lockfile names from the project's own.
+    /// Takes out the members in `folders`, which is sorted, each as the workspace of its own `pnpm-lock.yaml`.
+    pub(crate) fn split_off(&mut self, folders: &[&str]) -> Vec<Self> {
+        let apart = self.members.extract_if(1.., |member| folders.binary_search(&member.folder).is_ok());
+        let alone = |member: Member<'a>| Self {
+            project: self.project,
+            base: member.folder,
+            lockfile: Some(Lockfile::Pnpm),
+            members: vec![Member { relative: ".".to_owned(), ..member }],
+            folders_by_name: Rc::clone(&self.folders_by_name),
+        };
+        apart.map(alone).collect()
+    }
+
+    pub(crate) fn lockfile_path(&self, kind: Lockfile) -> String {
+        path::join(self.base, kind.file_name())
+    }
+
+    /// A folder that the lockfile names from its own.
     pub(crate) fn folder(&self, written: &str) -> Target {
-        Target::folder(&self.project.folder, written)
+        Target::folder(self.base, written)
     }
 
     pub(crate) fn has_member_named(&self, name: &str) -> bool {
@@ -144,6 +178,6 @@ impl<'a> Workspace<'a> {
     /// Each `package.json` that is not broken, from the project's folder.
     pub(crate) fn manifests_read(&self) -> impl Iterator<Item = String> {
         let read = self.members.iter().filter(|member| member.manifest.was_read);
-        read.map(|member| path::join(&member.relative, "package.json"))
+        read.map(|member| path::join(&path::relative(&self.project.folder, member.folder), "package.json"))
     }
 }

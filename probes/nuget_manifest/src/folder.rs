@@ -36,6 +36,8 @@ struct Draft {
     packages: BTreeMap<String, Package>,
     local_folders: BTreeMap<String, Vec<String>>,
     files: BTreeSet<String>,
+    /// By the declaring file and the name in lower case, the other file that sets a version.
+    version_files: BTreeMap<(String, String), String>,
 }
 
 impl<'a> ProjectFolders<'a> {
@@ -128,7 +130,14 @@ impl Draft {
         let mut importer = Importer::new(folder.path);
         importer.name = folder.projects.first().map(|project| project.name.clone());
         importer.license = folder.projects.first().and_then(|project| project.license.clone());
-        Self { project, importer, packages: BTreeMap::new(), local_folders: BTreeMap::new(), files: BTreeSet::new() }
+        Self {
+            project,
+            importer,
+            packages: BTreeMap::new(),
+            local_folders: BTreeMap::new(),
+            files: BTreeSet::new(),
+            version_files: BTreeMap::new(),
+        }
     }
 
     fn account_for(&mut self, file: &str) {
@@ -183,6 +192,14 @@ impl Draft {
         for file in &project.project_references {
             self.add_local(crate::msbuild::stem(file), path::parent(file), &project.path);
         }
+        for reference in &project.references {
+            // What a lockfile calls direct is put down to the project file.
+            let declaring_file = if lock.is_some() { &project.path } else { &reference.file };
+            let Some(version_file) = &reference.version_file else { continue };
+            let [declaring_file, version_file] =
+                [declaring_file, version_file].map(|file| path::relative(&self.project.path, file));
+            self.version_files.insert((declaring_file, reference.name.to_ascii_lowercase()), version_file);
+        }
         let Some((lock_path, lock)) = lock else { return self.add_declared(report, &project.references) };
         for reference in project.references.iter().filter(|reference| lock.contradicts(reference)) {
             let name = path::file_name(lock_path);
@@ -219,7 +236,7 @@ impl Draft {
     }
 
     fn finish(self) -> Project {
-        let Self { mut project, mut importer, packages, local_folders, files } = self;
+        let Self { mut project, mut importer, packages, local_folders, files, version_files } = self;
         // Names match in any case, and an id must be spelled as its package is.
         let ids: FastMap<String, String> = packages.iter().map(|(key, package)| (key.clone(), package.id())).collect();
         let respell = |id: String| ids.get(&id.to_ascii_lowercase()).cloned().unwrap_or(id);
@@ -235,6 +252,7 @@ impl Draft {
         for mut one in importer.dependencies {
             one.resolved = one.resolved.map(respell);
             let name = one.local.clone().unwrap_or_else(|| one.name.to_ascii_lowercase());
+            one.version_file = one.file.clone().and_then(|file| version_files.get(&(file, name.clone())).cloned());
             distinct.insert(
                 (one.local.is_some(), name, one.resolved.clone(), one.specifier.clone(), one.file.clone()),
                 one,

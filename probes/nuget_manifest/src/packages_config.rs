@@ -13,6 +13,7 @@ pub fn parse(path: &str, text: &str) -> Result<Vec<Reference>, Refusal> {
             specifier: element.attribute("version").map(str::to_owned),
             file: path.to_owned(),
             line: Some(element.line),
+            version_file: None,
             is_certain: true,
             has_certain_version: true,
         })

@@ -10,6 +10,8 @@ pub struct Reference {
     pub file: String,
     /// None if another file declares it on that one's behalf.
     pub line: Option<u32>,
+    /// The file that sets its version, if that is another, such as `Directory.Packages.props`.
+    pub version_file: Option<String>,
     /// Whether it is there under every condition.
     pub is_certain: bool,
     /// Whether its version is the same under every condition.

@@ -76,6 +76,22 @@ fn the_nearest_shared_files_give_references_and_central_versions() {
 }
 
 #[test]
+fn a_version_that_another_file_sets_names_that_file() {
+    let central = "<PackageVersion Include='Alpha' Version='1.0'/><PackageVersion Include='B' Version='1'/>";
+    let central = build_file("", central);
+    let own = build_file("", "<PackageReference Include='Alpha'/><PackageReference Include='B' VersionOverride='7'/>");
+    let files = [("Directory.Packages.props", &*central), ("app/App.csproj", &own), ("app/packages.lock.json", LOCK)];
+    for files in [&files[..2], &files] {
+        let project: Project =
+            serde_json::from_value(gather::<NugetManifest>(files).raw["projects"][0].clone()).unwrap();
+        let declared = project.importers[0].dependencies.iter();
+        let mut central: Vec<_> = declared.filter_map(|one| Some((&*one.name, one.version_file.as_deref()?))).collect();
+        central.dedup();
+        assert_eq!(central, [("Alpha", "../Directory.Packages.props")]);
+    }
+}
+
+#[test]
 fn imports_are_followed_once() {
     let above = "$([MSBuild]::GetPathOfFileAbove('Directory.Build.props', '$(MSBuildThisFileDirectory)../'))";
     let import = |target: &str| format!("<Project><Import Project=\"{target}\"/></Project>");

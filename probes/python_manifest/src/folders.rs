@@ -23,11 +23,13 @@ pub(crate) const GLOBS: &[&str] = &[
     "**/requirements*.lock",
     "**/*constraints*.txt",
     "**/*requirements*/**/*.txt",
-    "**/requirements/*.in",
+    "**/requirements/**/*.in",
+    "**/*requirements*.pip",
+    "**/requirements/**/*.pip",
 ];
 
-/// These mean nothing without a `pyproject.toml`.
-const DEPENDENT_GLOBS: &[&str] = &["**/uv.lock", "**/poetry.lock"];
+/// These mean nothing by themselves.
+const DEPENDENT_GLOBS: &[&str] = &["**/uv.lock", "**/poetry.lock", "**/tox.ini", "**/tox.toml", "**/hatch.toml"];
 
 const LIST_FOLDER: &str = "requirements";
 
@@ -45,7 +47,7 @@ pub(crate) struct Lists {
     pub(crate) usual: Vec<String>,
     /// Such as `dev-requirements.txt` and `requirements/base.txt`.
     pub(crate) likely: Vec<String>,
-    /// Those that count only if a tool generated them.
+    /// Those that count only if a tool generated them, or for their hashes.
     pub(crate) possible: Vec<String>,
 }
 
@@ -61,7 +63,7 @@ pub(crate) fn find(host: &impl Host) -> Result<BTreeMap<String, Folder>> {
     for file in &files {
         let name = path::file_name(file);
         let parent = path::parent(file);
-        let is_list = name.ends_with(".txt") || name.ends_with(".in") || name.starts_with(LIST_FOLDER);
+        let is_list = [".txt", ".in", ".pip"].iter().any(|end| name.ends_with(end)) || name.starts_with(LIST_FOLDER);
         if !is_list {
             folders.entry(parent.to_owned()).or_default().names.insert(name.to_owned());
             continue;
@@ -70,12 +72,20 @@ pub(crate) fn find(host: &impl Host) -> Result<BTreeMap<String, Folder>> {
         if file.strip_suffix(".in").is_some_and(|stem| files.contains(&format!("{stem}.txt"))) {
             continue;
         }
-        let in_list_folder = path::file_name(parent) == LIST_FOLDER;
-        let owner = if in_list_folder && !project_folders.contains(parent) { path::parent(parent) } else { parent };
+        let list_folder = path::ancestors(parent).find(|folder| path::file_name(folder) == LIST_FOLDER);
+        // A project inside that folder keeps its own files.
+        let nearest =
+            path::ancestors(parent).find(|folder| project_folders.contains(folder) || Some(*folder) == list_folder);
+        let in_list_folder = list_folder.is_some() && nearest == list_folder;
+        let owner = match nearest.filter(|_| in_list_folder) {
+            Some(folder) if project_folders.contains(folder) => folder,
+            Some(folder) => path::parent(folder),
+            None => parent,
+        };
         let lists = &mut folders.entry(owner.to_owned()).or_default().lists;
         if has_usual_name(file) {
             lists.usual.push(file.clone());
-        } else if (in_list_folder || name.contains(LIST_FOLDER)) && !name.contains("constraints") {
+        } else if (list_folder.is_some() || name.contains(LIST_FOLDER)) && !name.contains("constraints") {
             lists.likely.push(file.clone());
         } else if name.ends_with(".txt") {
             lists.possible.push(file.clone());

@@ -1,6 +1,6 @@
 //! What a tool that pins requirements writes besides them: its header, and the `# via` comments.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::requirement::{Requirement, normalised};
 
@@ -19,6 +19,8 @@ pub(crate) struct Generated {
     pub(crate) input: Option<String>,
     /// The `.in` files that its comments name.
     pub(crate) named_inputs: Vec<String>,
+    /// The other files that they name with `-r`, by how they write them.
+    pub(crate) included: BTreeMap<String, String>,
     /// What it says that it leaves out, as pip-compile does with setuptools.
     pub(crate) omitted: BTreeSet<String>,
     /// Whether `# via shop` can mean a project that it doesn't list. pip-compile would add the manifest.
@@ -73,6 +75,20 @@ impl Generated {
 
     pub(crate) fn via(&self) -> impl Iterator<Item = &Via> {
         self.pins.iter().flat_map(|pin| &pin.via)
+    }
+
+    /// By name, the included file from which a pin is taken, if nothing else asks for it directly.
+    pub(crate) fn inherited(&self) -> BTreeMap<&str, &str> {
+        let pins = self.pins.iter().filter_map(|pin| {
+            let files = pin.via.iter().filter_map(|via| match via {
+                Via::Input(written) => Some(self.included.get(written)),
+                Via::Project { .. } => Some(None),
+                _ => None,
+            });
+            let files: Vec<&String> = files.collect::<Option<_>>()?;
+            Some((pin.requirement.name.as_str(), files.first()?.as_str()))
+        });
+        pins.collect()
     }
 
     /// Takes in a requirement's line. The comments of one that is no pin belong to nothing.

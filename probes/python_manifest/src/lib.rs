@@ -1,21 +1,29 @@
 //! Finds what a Python project depends on: the summary in the slice, the whole graph in the raw artifact.
 
 mod address;
+mod condition;
+mod dynamic;
 mod folders;
 mod generated;
 mod graph;
+mod hashed;
+mod ini;
 mod lockfile;
 mod manifest;
 mod member;
 mod pipfile;
+mod poetry_constraint;
 mod projects;
 mod pyproject;
+mod ranges;
 mod requirement;
 mod requirement_line;
 mod requirements_txt;
+mod resolution;
 mod setup_cfg;
 #[cfg(test)]
 mod tests;
+mod tools;
 
 use codegenie_facts::slices::Slice;
 use codegenie_facts::slices::python_manifest::{Dependency, PythonManifests, PythonProject};
@@ -30,7 +38,11 @@ const READS: &[&str] = &[
     "**/pyproject.toml",
     "**/setup.cfg",
     "**/Pipfile",
+    "**/tox.ini",
+    "**/tox.toml",
+    "**/hatch.toml",
     "**/uv.lock",
+    "**/uv.toml",
     "**/poetry.lock",
     "**/pdm.lock",
     "**/Pipfile.lock",
@@ -61,7 +73,15 @@ impl Probe for PythonManifest {
     fn gather(host: &impl Host, report: &mut Report) -> Result<PythonManifests> {
         let found = projects::find(host, report)?;
         report.graph().other_files = found.tool_settings;
-        Ok(PythonManifests { projects: found.projects.iter().map(|project| describe(host, report, project)).collect() })
+        let projects = found.projects.iter().map(|project| describe(host, report, project)).collect();
+        let mut unlisted = found.stray_tools;
+        let graphs = &mut report.graph().projects;
+        let of_projects: Vec<_> = graphs.iter().flat_map(|graph| graph.unlisted.iter().cloned()).collect();
+        if let Some(primary) = graphs.first_mut() {
+            primary.unlisted.extend(unlisted.iter().cloned());
+        }
+        unlisted.extend(of_projects);
+        Ok(PythonManifests { projects, unlisted: sorted(unlisted) })
     }
 }
 

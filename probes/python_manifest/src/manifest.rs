@@ -1,6 +1,8 @@
 //! What `pyproject.toml`, `setup.cfg` and `Pipfile` have in common.
 
-use crate::requirement::Declaration;
+use codegenie_facts::graph::Unlisted;
+
+use crate::requirement::{Declaration, Group};
 
 /// Anything longer is the licence's text, not its name.
 const MAX_LICENSE_NAME: usize = 200;
@@ -15,10 +17,20 @@ pub(crate) struct Manifest {
     pub(crate) license: Option<String>,
     pub(crate) requires_python: Option<String>,
     pub(crate) declared: Vec<Declaration>,
-    /// The requirements files that it takes its dependencies from, as written, each with its line.
-    pub(crate) lists: Vec<(u32, String)>,
+    pub(crate) tools: Vec<Unlisted>,
+    /// The requirements files that it takes its dependencies from.
+    pub(crate) lists: Vec<NamedList>,
     /// The names that it takes from elsewhere than the default index.
     pub(crate) other_sources: Vec<String>,
+}
+
+/// A requirements file that a manifest names.
+#[derive(Debug)]
+pub(crate) struct NamedList {
+    pub(crate) written: String,
+    pub(crate) line: u32,
+    /// What its requirements are for.
+    pub(crate) group: Group,
 }
 
 /// The licence by its own field, or else by the classifiers.

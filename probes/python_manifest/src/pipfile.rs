@@ -4,7 +4,7 @@ use codegenie_sdk::{Node, Repo, Report, caps, toml};
 
 use crate::address::VERSION_CONTROL;
 use crate::manifest::Manifest;
-use crate::requirement::{Declaration, Group, Requirement, normalised};
+use crate::requirement::{Condition, Declaration, Group, Requirement, normalised};
 
 const SETTINGS: [&str; 5] = ["source", "requires", "scripts", "pipenv", "pipfile"];
 
@@ -42,11 +42,12 @@ fn requirement(key: &str, entry: &Node<'_>) -> Requirement {
     let (versions, marker) = written.split_once(';').unwrap_or((written, ""));
     let versions: String = versions.split_whitespace().collect();
     let address = VERSION_CONTROL.iter().chain(&["path", "file"]).find_map(|key| entry[key].to_text());
+    let is_conditional = !marker.is_empty() || entry.entries().any(|(key, _)| !UNCONDITIONAL.contains(&key));
     Requirement {
         name: name(key),
         extras: entry["extras"].items().iter().filter_map(Node::as_str).map(normalised).collect(),
         specifier: address.or(Some(versions).filter(|versions| !versions.is_empty() && versions != "*")),
-        is_conditional: !marker.is_empty() || entry.entries().any(|(key, _)| !UNCONDITIONAL.contains(&key)),
+        condition: is_conditional.then(|| Condition::new(entry["markers"].as_str().or(Some(marker)), None)),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use codegenie_facts::graph::Unlisted;
 use codegenie_facts::slices::python_manifest::Manager;
 use codegenie_probe_common::workspace_globs::{Negation, WorkspaceGlobs};
 use codegenie_sdk::{Confidence, Host, Repo, Report, Result, path};
@@ -36,6 +37,8 @@ pub(crate) struct Found {
     pub(crate) projects: Vec<Project>,
     /// Each `pyproject.toml` and `setup.cfg` that only configures tools.
     pub(crate) tool_settings: Vec<String>,
+    /// The tools of folders that are no project.
+    pub(crate) stray_tools: Vec<Unlisted>,
 }
 
 /// What the projects further up have taken.
@@ -50,6 +53,9 @@ pub(crate) fn find(host: &impl Host, report: &mut Report) -> Result<Found> {
     let folders = folders::find(host)?;
     let mut shallowest_first: Vec<(&String, &Folder)> = folders.iter().collect();
     shallowest_first.sort_by_key(|(folder, _)| path::depth(folder));
+
+    let with_pyproject = folders.iter().filter(|(_, files)| files.names.contains(PYPROJECT));
+    let packages: Vec<&str> = with_pyproject.map(|(folder, _)| folder.as_str()).collect();
 
     let mut found = Found::default();
     let mut claims = Claims::default();
@@ -66,9 +72,10 @@ pub(crate) fn find(host: &impl Host, report: &mut Report) -> Result<Found> {
         let own = claims.read_member(host, report, folder, files);
         if !own.is_project && lockfiles.is_empty() {
             found.tool_settings.extend(own.files_read);
+            found.stray_tools.extend(own.tools);
             continue;
         }
-        let others = workspace_members(host, report, &own, &folders, &mut claims);
+        let others = workspace_members(host, report, &own, &folders, &packages, &mut claims);
         let by_lockfile = lockfiles.first().and_then(|(format, _)| format.manager());
         found.projects.push(Project {
             folder: folder.clone(),
@@ -81,11 +88,13 @@ pub(crate) fn find(host: &impl Host, report: &mut Report) -> Result<Found> {
     Ok(found)
 }
 
+/// `packages` are the `folders` that have a `pyproject.toml`, sorted.
 fn workspace_members(
     repo: &impl Repo,
     report: &mut Report,
     root: &Member,
     folders: &BTreeMap<String, Folder>,
+    packages: &[&str],
     claims: &mut Claims,
 ) -> Vec<Member> {
     if root.workspace.is_empty() {
@@ -94,10 +103,8 @@ fn workspace_members(
     let globs = WorkspaceGlobs::new(&root.folder, &root.workspace, Negation::Final);
     let globs = report.accept("workspace", &path::join(&root.folder, PYPROJECT), globs).unwrap_or_default();
     let mut members = Vec::new();
-    for (folder, files) in folders {
-        if *folder == root.folder || !files.names.contains(PYPROJECT) || !globs.select(folder) {
-            continue;
-        }
+    let selected = globs.members(packages).into_iter().filter(|folder| *folder != root.folder);
+    for (folder, files) in selected.filter_map(|folder| folders.get_key_value(folder)) {
         claims.folders.insert(folder.clone());
         members.push(if lockfiles(files).is_empty() {
             claims.read_member(repo, report, folder, files)
@@ -130,7 +137,7 @@ impl Claims {
         let lists = files.lists.unclaimed(&self.files, &self.files_read);
         let member = Member::read(repo, report, folder, files, &lists);
         self.files.extend(member.claimed.iter().cloned());
-        self.files_read.extend(member.files_read.iter().cloned());
+        self.files_read.extend(member.files_read.iter().chain(member.hashed.keys()).cloned());
         member
     }
 }

@@ -1,11 +1,15 @@
-//! `pyproject.toml`: PEP 621, PEP 735, and the tables of Poetry, uv, PDM and setuptools.
+//! `pyproject.toml`: PEP 621, PEP 735, and the tables of Poetry, uv, PDM, setuptools, Hatch and Flit.
 
 use codegenie_facts::slices::python_manifest::Manager;
 use codegenie_sdk::{Node, Repo, Report, caps, toml};
 
-use crate::manifest::{self, Manifest};
+use crate::dynamic::Dynamic;
+use crate::manifest::{self, Manifest, NamedList};
+use crate::poetry_constraint;
 use crate::requirement::{Declaration, Group, Requirement, normalised};
 use crate::requirement_line::Line;
+use crate::resolution::Resolution;
+use crate::tools;
 
 const SUBJECT: &str = "pyproject";
 
@@ -18,8 +22,8 @@ pub(crate) struct PyProject {
     pub(crate) workspace: Vec<String>,
     /// PDM's development groups, which other managers don't lock.
     pub(crate) declared_for_pdm: Vec<Declaration>,
-    /// The names that PDM is told to override or leave out.
-    pub(crate) forced: Vec<String>,
+    pub(crate) resolution: Resolution,
+    pub(crate) dynamic: Dynamic,
 }
 
 impl PyProject {
@@ -34,15 +38,15 @@ impl PyProject {
     fn from_node(root: &Node<'_>, report: &mut Report, file: &str) -> Self {
         let project = &root["project"];
         let [poetry, uv, pdm] = ["poetry", "uv", "pdm"].map(|tool| &root["tool"][tool]);
+        let flit = &root["tool"]["flit"]["metadata"];
         let globs = |key, mark: &'static str| texts(&uv["workspace"][key]).map(move |glob| format!("{mark}{glob}"));
         // PDM's build backend has these two tables, and works under any manager.
         let uses_pdm = pdm.entries().any(|(key, _)| !["build", "version"].contains(&key));
         let managers = [(Manager::Poetry, poetry.is_map()), (Manager::Uv, uv.is_map()), (Manager::Pdm, uses_pdm)];
-        let overridden = pdm["resolution"]["overrides"].entries().map(|(name, _)| name);
         let license = project["license"].as_str().or(project["license"]["text"].as_str());
         let manifest = Manifest {
             file: Some(file.to_owned()),
-            is_project: [project, poetry, &uv["workspace"], &root["dependency-groups"], &pdm["dev-dependencies"]]
+            is_project: [project, poetry, flit, &uv["workspace"], &root["dependency-groups"], &pdm["dev-dependencies"]]
                 .iter()
                 .any(|table| table.is_map()),
             name: project["name"].as_str().or(poetry["name"].as_str()).map(normalised),
@@ -51,7 +55,8 @@ impl PyProject {
                 .to_text()
                 .or_else(|| poetry["dependencies"]["python"].to_text()),
             declared: declared(root, report, file),
-            lists: dynamic_lists(&root["tool"]["setuptools"]["dynamic"]),
+            tools: tools::of_pyproject(root, file),
+            lists: dynamic_lists(&root["tool"]),
             other_sources: other_sources(uv, poetry),
         };
         Self {
@@ -59,7 +64,8 @@ impl PyProject {
             manager: managers.into_iter().find_map(|(manager, is_used)| is_used.then_some(manager)),
             workspace: globs("members", "").chain(globs("exclude", "!")).collect(),
             declared_for_pdm: pdm_groups(pdm, report, file),
-            forced: overridden.chain(texts(&pdm["resolution"]["excludes"])).map(normalised).collect(),
+            resolution: Resolution::of_pyproject(root, file),
+            dynamic: Dynamic::of_pyproject(root),
         }
     }
 }
@@ -70,10 +76,13 @@ fn texts<'n>(list: &'n Node<'_>) -> impl Iterator<Item = &'n str> {
 
 fn declared(root: &Node<'_>, report: &mut Report, file: &str) -> Vec<Declaration> {
     let project = &root["project"];
-    let extras = project["optional-dependencies"].entries().map(|(name, list)| (Group::Extra(name.to_owned()), list));
+    let flit = &root["tool"]["flit"]["metadata"];
+    let extras = project["optional-dependencies"].entries().chain(flit["requires-extra"].entries());
+    let extras = extras.map(|(name, list)| (Group::Extra(name.to_owned()), list));
     let groups = root["dependency-groups"].entries().map(|(name, list)| (Group::Development(name.to_owned()), list));
     let unnamed = [
         (Group::Main, &project["dependencies"]),
+        (Group::Main, &flit["requires"]),
         (Group::Development("dev".to_owned()), &root["tool"]["uv"]["dev-dependencies"]),
     ];
     let mut declared = Vec::new();
@@ -107,10 +116,22 @@ fn pdm_groups(pdm: &Node<'_>, report: &mut Report, file: &str) -> Vec<Declaratio
     declared
 }
 
-fn dynamic_lists(dynamic: &Node<'_>) -> Vec<(u32, String)> {
-    let extras = dynamic["optional-dependencies"].entries().map(|(_, table)| table);
-    let files = [&dynamic["dependencies"]].into_iter().chain(extras).flat_map(|table| table["file"].one_or_many());
-    files.filter_map(|file| Some((file.line(), file.to_text()?))).collect()
+/// Those of setuptools, and of Hatch's `requirements_txt` hook.
+fn dynamic_lists(tool: &Node<'_>) -> Vec<NamedList> {
+    let setuptools = &tool["setuptools"]["dynamic"];
+    let hatch = &tool["hatch"]["metadata"]["hooks"]["requirements_txt"];
+    let main = [&setuptools["dependencies"]["file"], &hatch["files"], &hatch["filename"]];
+    let extras = setuptools["optional-dependencies"].entries().map(|(name, table)| (name, &table["file"]));
+    let extras = extras.chain(hatch["optional-dependencies"].entries());
+    let extras = extras.map(|(name, files)| (Group::Extra(name.to_owned()), files));
+
+    let mut lists = Vec::new();
+    for (group, files) in main.into_iter().map(|files| (Group::Main, files)).chain(extras) {
+        let list =
+            |file: &Node<'_>| Some(NamedList { written: file.to_text()?, line: file.line(), group: group.clone() });
+        lists.extend(files.one_or_many().iter().filter_map(list));
+    }
+    lists
 }
 
 fn other_sources(uv: &Node<'_>, poetry: &Node<'_>) -> Vec<String> {
@@ -139,7 +160,7 @@ fn poetry_dependencies(poetry: &Node<'_>, has_standard_list: bool) -> Vec<(Requi
     {
         for (name, constraints) in table.entries().filter(|(name, _)| *name != "python") {
             for constraint in constraints.one_or_many() {
-                let requirement = poetry_requirement(name, constraint);
+                let requirement = poetry_constraint::requirement(name, constraint);
                 let lists_it = |list: &Node<'_>| {
                     list.items().iter().filter_map(Node::as_str).any(|listed| normalised(listed) == requirement.name)
                 };
@@ -153,23 +174,4 @@ fn poetry_dependencies(poetry: &Node<'_>, has_standard_list: bool) -> Vec<(Requi
         }
     }
     declared
-}
-
-fn poetry_requirement(name: &str, constraint: &Node<'_>) -> Requirement {
-    let versions = constraint.text().or(constraint["version"].text());
-    // Poetry also joins clauses with a space, so only a space beside punctuation can go.
-    let tight = |text: &str| {
-        text.split(',')
-            .map(|clause| clause.trim().replace("= ", "=").replace("> ", ">").replace("< ", "<"))
-            .collect::<Vec<_>>()
-            .join(",")
-    };
-    Requirement {
-        name: normalised(name),
-        extras: constraint["extras"].items().iter().filter_map(Node::as_str).map(normalised).collect(),
-        specifier: versions
-            .map(tight)
-            .or_else(|| ["git", "url", "path"].iter().find_map(|key| constraint[key].to_text())),
-        is_conditional: ["markers", "python", "platform"].iter().any(|key| constraint.get(key).is_some()),
-    }
 }

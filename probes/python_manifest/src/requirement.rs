@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::Path;
 
 use codegenie_sdk::Report;
-use pep508_rs::pep440_rs::{Version, VersionSpecifiers};
+use codegenie_sdk::text::excerpt;
 use pep508_rs::{Pep508Url, VersionOrUrl};
 
 /// Far above any real one, and keeps the quoting of a broken one cheap.
@@ -18,8 +18,23 @@ pub(crate) struct Requirement {
     pub(crate) name: String,
     pub(crate) extras: Vec<String>,
     pub(crate) specifier: Option<String>,
-    /// Whether a marker limits it to some platforms.
-    pub(crate) is_conditional: bool,
+    pub(crate) condition: Option<Condition>,
+}
+
+/// What limits a requirement to some platforms.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Condition {
+    /// Empty if it is said in another way, or too long to judge.
+    pub(crate) marker: String,
+    /// Poetry's range of Pythons.
+    pub(crate) python: Option<String>,
+}
+
+impl Condition {
+    pub(crate) fn new(marker: Option<&str>, python: Option<&str>) -> Self {
+        let kept = |text: Option<&str>| text.filter(|text| text.len() <= MAX_LENGTH).map(str::to_owned);
+        Self { marker: kept(marker).unwrap_or_default(), python: kept(python) }
+    }
 }
 
 /// The section that declares a dependency.
@@ -39,7 +54,7 @@ impl Group {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Declaration {
     pub(crate) requirement: Requirement,
     pub(crate) group: Group,
@@ -68,9 +83,21 @@ impl Requirement {
     /// A broken one is reported under `subject`, and costs only itself.
     pub(crate) fn read(text: &str, report: &mut Report, subject: &str, place: (&str, u32)) -> Option<Self> {
         let malformed = |cause| {
-            report.error(&format!("{subject}.malformed"), place, format!("`{text:.80}` is not a requirement: {cause}"))
+            report.error(
+                &format!("{subject}.malformed"),
+                place,
+                format!("`{}` is not a requirement: {cause}", excerpt(text)),
+            )
         };
         Self::parse(text).map_err(malformed).ok()
+    }
+
+    /// As PEP 508 writes it, without its marker.
+    pub(crate) fn written(&self) -> String {
+        let extras = if self.extras.is_empty() { String::new() } else { format!("[{}]", self.extras.join(",")) };
+        let specifier = self.specifier.as_deref().unwrap_or_default();
+        let joint = if specifier.is_empty() || specifier.starts_with(OPERATORS) { "" } else { " " };
+        format!("{}{extras}{joint}{specifier}", self.name)
     }
 
     /// The one version that it allows, if there is only one.
@@ -110,7 +137,7 @@ impl Requirement {
                 Some(VersionOrUrl::VersionSpecifier(_)) => clauses(),
                 None => None,
             },
-            is_conditional: text.len() < whole.len(),
+            condition: whole[text.len()..].split_once(';').map(|(_, marker)| Condition::new(Some(marker), None)),
         })
     }
 }
@@ -130,12 +157,6 @@ fn check_name_ends(text: &str) -> Result<(), String> {
 pub(crate) fn pin(specifier: &str) -> Option<&str> {
     let version = specifier.strip_prefix("==")?.trim_start_matches('=').trim();
     (!version.is_empty() && !version.contains([',', '*'])).then_some(version)
-}
-
-/// Whether `version` fits `specifier`. What PEP 440 can't judge, such as an address, fits.
-pub(crate) fn admits(specifier: Option<&str>, version: &str) -> bool {
-    let range = specifier.and_then(|specifier| specifier.parse::<VersionSpecifiers>().ok());
-    range.is_none_or(|range| version.parse::<Version>().ok().is_none_or(|version| range.contains(&version)))
 }
 
 /// A name by PEP 503: lower case, with each run of `-`, `_` and `.` made one `-`.

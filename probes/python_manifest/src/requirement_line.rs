@@ -1,5 +1,6 @@
 //! The lines of pip's requirements files.
 
+use codegenie_sdk::text::excerpt;
 use codegenie_sdk::{Confidence, Report};
 
 use crate::address::is_archive;
@@ -102,9 +103,12 @@ impl Written<'_> {
         !self.is_location() && Requirement::parse(self.text).is_err()
     }
 
+    /// pip splits options as a shell does, and takes any start of an option's name that no other has.
     pub(crate) fn hashes(&self) -> Vec<String> {
-        let words: Vec<&str> = self.options.split([' ', '\t', '=']).filter(|word| !word.is_empty()).collect();
-        words.windows(2).filter(|pair| pair[0] == "--hash").map(|pair| pair[1].to_owned()).collect()
+        let options = self.options.replace(['"', '\'', '\\'], "");
+        let words: Vec<&str> = options.split([' ', '\t', '=']).filter(|word| !word.is_empty()).collect();
+        let is_hash_option = |word: &str| word.starts_with("--h") && "--hash".starts_with(word);
+        words.windows(2).filter(|pair| is_hash_option(pair[0])).map(|pair| pair[1].to_owned()).collect()
     }
 
     /// pip also takes a bare path or address, which has a name only if it ends in `#egg=name`.
@@ -125,7 +129,8 @@ impl Written<'_> {
         let named = self.parse();
         if named.is_none() && !self.is_folder() {
             let text = self.text;
-            let message = format!("`{text:.80}` has no package name, and is left out; write it as `name @ address`");
+            let message =
+                format!("`{}` has no package name, and is left out; write it as `name @ address`", excerpt(text));
             report.warn("requirements.unnamed", place, message).lower(Confidence::Medium);
         }
         named

@@ -1,12 +1,13 @@
 //! pip's requirements files, with `-r` followed.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use codegenie_probe_common::{optional, sorted};
 use codegenie_sdk::{Confidence, Refusal, Repo, Report, caps, path, text};
 
 use crate::folders::{Lists, has_usual_name};
 use crate::generated::{self, Generated, Pin, Via};
+use crate::hashed::Hashed;
 use crate::requirement::{Declaration, Group, Requirement};
 use crate::requirement_line::{Line, LogicalLine, Written, logical_lines};
 
@@ -20,6 +21,10 @@ pub(crate) struct Requirements {
     /// Without the pins of generated files.
     pub(crate) declared: Vec<Declaration>,
     pub(crate) generated: Vec<Generated>,
+    /// The other files that have hashes, by path.
+    pub(crate) hashed: BTreeMap<String, Hashed>,
+    /// Those of them that give nothing to `declared`.
+    pub(crate) hashed_constraints: BTreeSet<String>,
     /// The files whose requirements are in `declared` or `generated`.
     pub(crate) files_read: Vec<String>,
     /// Those that were read only because a generated file comes from them.
@@ -34,7 +39,7 @@ struct Reader<'a, R> {
     folder: &'a str,
     found: Requirements,
     seen: BTreeSet<String>,
-    /// The files named with `-c`, which limit versions and ask for nothing.
+    /// The files named with `-c`, which there limit versions and ask for nothing.
     constraints: BTreeSet<String>,
     /// The files named with `-r`.
     included: BTreeSet<String>,
@@ -52,10 +57,9 @@ impl Requirements {
             constraints: BTreeSet::new(),
             included: named.iter().cloned().collect(),
         };
-        // Each round settles which of its files are only constraints. So `-c requirements.txt` in a
-        // development list doesn't hide what the project needs.
         reader.follow(lists.usual.iter().chain(named));
-        let claimed = &reader.constraints | &reader.included;
+        let only_limits = reader.constraints.iter().filter(|file| is_named_for_constraints(file));
+        let claimed = only_limits.chain(&reader.included).cloned().collect();
 
         let likely = lists.likely.iter().filter(|file| !is_prose(repo, file));
         reader.follow(likely.chain(lists.possible.iter().filter(|file| is_generated(repo, file))));
@@ -66,10 +70,25 @@ impl Requirements {
 
         let Reader { mut found, constraints, included, .. } = reader;
         found.inputs = found.files_read[read_before..].iter().cloned().collect();
+        found.hashed.retain(|file, _| !found.inputs.contains(file));
+        found.add_hashed_constraints(repo, constraints.iter().chain(&lists.possible));
         found.claimed = claimed;
-        found.claimed.extend(constraints.into_iter().chain(included).filter(|file| !has_usual_name(file)));
+        let only_limits = constraints.into_iter().filter(|file| is_named_for_constraints(file));
+        found.claimed.extend(only_limits.chain(included).filter(|file| !has_usual_name(file)));
         found.generated.sort_by(|a, b| a.file.cmp(&b.file));
         found
+    }
+
+    /// pip checks the hashes of a constraint too. A generated file that loses its header also comes here.
+    fn add_hashed_constraints<'f>(&mut self, repo: &impl Repo, files: impl Iterator<Item = &'f String>) {
+        let read: BTreeSet<&String> = self.files_read.iter().collect();
+        for file in sorted(files).into_iter().filter(|file| !read.contains(file)) {
+            let text = repo.read_text(file, caps::FILE).ok().filter(|text| generated::header(text).is_none());
+            if let Some(hashed) = text.and_then(|text| Hashed::read(&logical_lines(&text))) {
+                self.hashed.insert(file.clone(), hashed);
+                self.hashed_constraints.insert(file.clone());
+            }
+        }
     }
 }
 
@@ -83,19 +102,22 @@ impl<R: Repo> Reader<'_, R> {
             }
             let Some(text) = self.report.accept(SUBJECT, &file, read_text(self.repo, &file)) else { continue };
             let mut generated = generated::header(&text).map(|header| Generated::new(&file, header));
-            let declared = self.read_lines(&file, &text, generated.as_mut(), &mut pending);
+            let lines = logical_lines(&text);
+            let declared = self.read_lines(&file, &lines, generated.as_mut(), &mut pending);
             match generated {
                 Some(generated) => {
                     self.add_generated(generated);
                     self.found.declared.extend(declared);
                     self.found.files_read.push(file);
                 }
-                None => plain.push((file, declared)),
+                None => plain.push((file, declared, Hashed::read(&lines))),
             }
         }
-        for (file, declared) in plain {
-            if self.included.contains(&file) || !self.constraints.contains(&file) {
+        for (file, declared, hashed) in plain {
+            let only_limits = self.constraints.contains(&file) && is_named_for_constraints(&file);
+            if self.included.contains(&file) || !only_limits {
                 self.found.declared.extend(declared);
+                self.found.hashed.extend(hashed.map(|hashed| (file.clone(), hashed)));
                 self.found.files_read.push(file);
             } else {
                 // A later round may include it.
@@ -107,13 +129,13 @@ impl<R: Repo> Reader<'_, R> {
     fn read_lines(
         &mut self,
         file: &str,
-        text: &str,
+        lines: &[LogicalLine<'_>],
         mut generated: Option<&mut Generated>,
         pending: &mut Vec<String>,
     ) -> Vec<Declaration> {
         let mut declared = Vec::new();
-        for LogicalLine { number, content, comment } in logical_lines(text) {
-            match (Line::of(&content), generated.as_deref_mut()) {
+        for &LogicalLine { number, ref content, comment } in lines {
+            match (Line::of(content), generated.as_deref_mut()) {
                 (Line::Include(written), _) => {
                     let included = locate(self.repo, self.report, written, (file, number));
                     self.included.extend(included.clone());
@@ -142,7 +164,7 @@ impl<R: Repo> Reader<'_, R> {
     /// Finds the files that `generated` comes from.
     fn add_generated(&mut self, mut generated: Generated) {
         let named = sorted(generated.via().filter_map(|via| match via {
-            Via::Input(file) if file.ends_with(".in") => Some((true, file.clone())),
+            Via::Input(file) => Some((true, file.clone())),
             Via::Constraint(file) => Some((false, file.clone())),
             _ => None,
         }));
@@ -151,8 +173,10 @@ impl<R: Repo> Reader<'_, R> {
             let bases = [path::parent(&generated.file), self.folder, "."];
             let mut files = bases.into_iter().filter_map(|base| path::resolve(base, &written));
             let file = files.find(|file| exists(self.repo, file));
-            if is_input {
+            if is_input && written.ends_with(".in") {
                 generated.named_inputs.extend(file);
+            } else if is_input {
+                generated.included.extend(file.filter(|file| *file != generated.file).map(|file| (written, file)));
             } else {
                 self.constraints.extend(file);
             }
@@ -161,6 +185,13 @@ impl<R: Repo> Reader<'_, R> {
         generated.input = input.filter(|input| exists(self.repo, input));
         self.found.generated.push(generated);
     }
+}
+
+/// Any other list is also installed by itself, as `requirements.txt` is although a development list has it after `-c`.
+fn is_named_for_constraints(file: &str) -> bool {
+    let mut words = path::file_name(file).split(|letter: char| !letter.is_ascii_alphabetic());
+    words.any(|word| matches!(word, "constraint" | "constraints" | "limits" | "pins"))
+        || path::file_name(path::parent(file)) == "constraints"
 }
 
 /// A range, which someone added by hand, stays a requirement.

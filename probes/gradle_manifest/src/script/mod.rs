@@ -1,16 +1,16 @@
 //! Finds what a build or settings script declares, and the first place where that takes running it.
 
 mod notation;
-mod tokens;
+mod plugins;
 
+pub(crate) use codegenie_probe_common::gradle_tokens::Language;
+use codegenie_probe_common::gradle_tokens::{self as tokens, Kind, Token, statements};
 use codegenie_sdk::{Refusal, text};
 
-use crate::coordinate::{Coordinate, MAX_PART};
+use crate::coordinate::{Coordinate, MAX_PART, Plugin};
 use crate::lockfile::Scope;
 pub(crate) use notation::Notation;
 use notation::Variables;
-pub(crate) use tokens::Language;
-use tokens::{Kind, Token, statements};
 
 /// Blocks that name versions or rules for libraries, and add none.
 const WITHOUT_DEPENDENCIES: &[&str] =
@@ -28,6 +28,7 @@ pub(crate) struct Script {
     /// `rootProject.name`.
     pub(crate) root_name: Option<String>,
     pub(crate) declarations: Vec<Declaration>,
+    pub(crate) plugins: Vec<Plugin>,
     pub(crate) catalog_imports: Vec<CatalogImport>,
     /// The line of the first dependency that is not literal.
     pub(crate) first_unread: Option<u32>,
@@ -107,6 +108,10 @@ impl<'a> Reader<'a> {
                 }
                 (Kind::Group(b'{', block), Some("buildscript")) => {
                     self.code(block, Context { scope: Scope::Scripts, ..nested })
+                }
+                (Kind::Group(b'{', block), Some("plugins")) => {
+                    self.script.plugins.extend(plugins::read(block));
+                    self.code(block, nested);
                 }
                 (Kind::Group(b'{', block), Some("versionCatalogs")) => self.catalogs(block),
                 (Kind::Group(b'{', _), Some(label)) if WITHOUT_DEPENDENCIES.contains(&label) => {}

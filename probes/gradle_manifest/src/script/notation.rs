@@ -1,8 +1,8 @@
 //! Reads the arguments with which a script names a dependency.
 
 use codegenie_probe_common::FastMap;
+use codegenie_probe_common::gradle_tokens::Token;
 
-use super::tokens::Token;
 use crate::coordinate::{Coordinate, MAX_PART, Version};
 
 /// Calls that only choose a variant of their argument.

@@ -1,5 +1,6 @@
 //! `bun.lock`. A key is the chain of names under which a package is nested, such as `a/@b/c`, and a
 //! value is a list: `name@reference`, then a registry, a map of details and a hash, as they apply.
+//! Versions 2 and 3 list packages as version 1 does; version 3 may nest its `overrides`.
 
 use codegenie_facts::graph::Source;
 use codegenie_probe_common::FastMap;
@@ -8,14 +9,14 @@ use codegenie_sdk::{Node, Refusal, jsonc};
 
 use super::{not_a_lockfile, origin, package, section};
 use crate::lock::Lock;
-use crate::reference;
 use crate::workspace::Workspace;
+use crate::{overrides, reference};
 
 pub(super) fn read(text: &str, workspace: &Workspace<'_>) -> Result<Lock, Refusal> {
     let root = jsonc::parse(text)?;
     let version = root["lockfileVersion"].to_text().ok_or_else(|| not_a_lockfile("lockfileVersion"))?;
-    let mut lock = Lock::of_version(Some(version), |version| matches!(version, "0" | "1" | "2"));
-    lock.overrides = root["overrides"].entries().map(|(name, _)| name.to_owned()).collect();
+    let mut lock = Lock::of_version(Some(version), |version| matches!(version, "0" | "1" | "2" | "3"));
+    lock.overridden = Some(overrides::names(&root["overrides"].to_json()));
 
     let packages = section(&root, "packages")?;
     let mut ids = FastMap::with_capacity_and_hasher(packages.entries().len(), Default::default());

@@ -2,29 +2,31 @@
 
 mod bun;
 mod npm;
-mod pnpm;
+pub(crate) mod pnpm;
+mod pnpm_tools;
 mod yarn_berry;
 mod yarn_classic;
 pub(crate) mod yarn_scanner;
 
 use codegenie_facts::graph::{Origin, Source};
 use codegenie_probe_common::entries::{Locked, Target};
-use codegenie_probe_common::projects::{Lockfile, is_berry_lockfile};
+use codegenie_probe_common::projects::{Lockfile, Project, is_berry_lockfile};
 use codegenie_sdk::{Confidence, Node, Refusal, Repo, Report, caps};
 
 use crate::lock::Lock;
 use crate::workspace::Workspace;
+use crate::yarn_settings::YarnSettings;
 
 /// None if there is no lockfile, or it can't be read.
-pub(crate) fn read(repo: &impl Repo, report: &mut Report, workspace: &Workspace<'_>) -> Option<Lock> {
-    let (&kind, lost) = workspace.project.lockfiles.split_first()?;
-    let (file, subject) = (workspace.project.file(kind.file_name()), kind.subject());
-    for loser in lost {
-        let message = format!("its packages are not listed, because {} is used in its place", kind.file_name());
-        report
-            .warn("lockfile.multi_present", &workspace.project.file(loser.file_name()), message)
-            .lower(Confidence::Low);
-    }
+pub(crate) fn read(
+    repo: &impl Repo,
+    report: &mut Report,
+    yarn: &mut YarnSettings,
+    workspace: &Workspace<'_>,
+) -> Option<Lock> {
+    let kind = workspace.lockfile?;
+    let file = workspace.lockfile_path(kind);
+    let subject = kind.subject();
     if kind == Lockfile::BunBinary {
         let message =
             "this binary format is not read, so no packages are listed; `bun install --save-text-lockfile` replaces it";
@@ -36,7 +38,7 @@ pub(crate) fn read(repo: &impl Repo, report: &mut Report, workspace: &Workspace<
             Lockfile::Bun | Lockfile::BunBinary => bun::read(&text, workspace),
             Lockfile::Pnpm => pnpm::read(&text, workspace),
             Lockfile::Yarn if is_berry_lockfile(&text) => {
-                yarn_berry::read(&text, workspace, &yarn_berry::Catalogs::read(repo, report, workspace))
+                yarn_berry::read(&text, workspace, &yarn.of(repo, report, workspace.base))
             }
             Lockfile::Yarn => yarn_classic::read(&text, workspace),
             Lockfile::NpmShrinkwrap | Lockfile::Npm => npm::read(&text, workspace),
@@ -51,6 +53,14 @@ pub(crate) fn read(repo: &impl Repo, report: &mut Report, workspace: &Workspace<
         report.warn(&format!("{subject}.incomplete"), (&file, *line), message).lower(Confidence::Low);
     }
     Some(lock)
+}
+
+pub(crate) fn report_losers(report: &mut Report, project: &Project) {
+    let Some((winner, lost)) = project.lockfiles.split_first() else { return };
+    for loser in lost {
+        let message = format!("its packages are not listed, because {} is used in its place", winner.file_name());
+        report.warn("lockfile.multi_present", &project.file(loser.file_name()), message).lower(Confidence::Low);
+    }
 }
 
 /// The allocator would grow the memory a page at a time, each time with a system call in the host.

@@ -1,4 +1,7 @@
-//! `package-lock.json` and `npm-shrinkwrap.json`, versions 1 to 3.
+//! `package-lock.json` and `npm-shrinkwrap.json`, versions 1 to 4.
+//!
+//! Version 4 is version 3 with records of patches and manifest extensions. npm applies neither from the
+//! lockfile alone, and what an extension adds is listed like any other dependency.
 //!
 //! Both layouts describe a `node_modules` tree, in which a dependency is the nearest folder of its name.
 
@@ -21,7 +24,8 @@ pub(super) fn read(text: &str, workspace: &Workspace<'_>) -> Result<Lock, Refusa
     if ["lockfileVersion", "packages", "dependencies"].iter().all(|key| root.get(key).is_none()) {
         return Err(not_a_lockfile("lockfileVersion"));
     }
-    let mut lock = Lock::of_version(root["lockfileVersion"].to_text(), |version| matches!(version, "1" | "2" | "3"));
+    let mut lock =
+        Lock::of_version(root["lockfileVersion"].to_text(), |version| matches!(version, "1" | "2" | "3" | "4"));
     let mut tree = Tree { workspace, graph: Entries::default(), locations: FastMap::default(), dependents: Vec::new() };
 
     // Version 2 lists everything in both layouts, and npm reads the newer.
@@ -54,7 +58,7 @@ struct Tree<'a> {
 }
 
 impl<'a> Tree<'a> {
-    /// Versions 2 and 3: a flat map from location to entry.
+    /// From version 2: a flat map from location to entry.
     fn add_packages(&mut self, packages: &'a Node<'a>) {
         let is_link = |entry: &Node<'_>| entry["link"].as_bool() == Some(true);
         self.locations.reserve(packages.entries().len());

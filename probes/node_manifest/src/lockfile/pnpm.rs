@@ -5,16 +5,20 @@
 //! | 5 | `/name/1.0.0_peers` | `packages` |
 //! | 6 | `/name@1.0.0(peers)` | `packages` |
 //! | 9 | `name@1.0.0(peers)` | `snapshots`; `packages` has the rest, under the key without peers |
+//!
+//! A package from a named registry is `name@registry:1.0.0`, and a runtime is `node@runtime:24.0.0`.
 
-use codegenie_facts::graph::Source;
+use codegenie_facts::graph::{DependencyType, Source};
 use codegenie_probe_common::FastMap;
-use codegenie_probe_common::entries::{EntryId, Target};
+use codegenie_probe_common::entries::{Declared, EntryId, Target};
 use codegenie_sdk::{Node, Refusal, yaml};
 
-use super::{not_a_lockfile, origin, package, section};
+use super::{not_a_lockfile, origin, package, pnpm_tools, section};
 use crate::lock::Lock;
-use crate::reference;
 use crate::workspace::Workspace;
+use crate::{overrides, reference};
+
+pub(crate) const WORKSPACE_FILE: &str = "pnpm-workspace.yaml";
 
 const DEPENDENCY_SECTIONS: [&str; 3] = ["optionalDependencies", "dependencies", "devDependencies"];
 
@@ -38,44 +42,97 @@ pub(super) fn read(text: &str, workspace: &Workspace<'_>) -> Result<Lock, Refusa
     };
     let mut lock = Lock::of_version(Some(version.to_owned()), |_| matches!(major, Some(5 | 6 | 9)));
     lock.records_install_scripts = layout != Layout::Nine;
-    lock.overrides = root["overrides"].entries().map(|(selector, _)| selector.to_owned()).collect();
+    lock.overridden = Some(overrides::names(&root["overrides"].to_json()));
 
     let importers: FastMap<&str, &Node<'_>> = section(root, "importers")?.entries().collect();
-    let installed = if importers.get(".").is_some_and(|importer| locks_only_tools(importer)) {
-        Vec::new()
-    } else {
-        installed(root, layout, &mut lock)?
-    };
+    let has_only_tools = importers.get(".").is_some_and(|importer| locks_only_tools(importer));
+    if !has_only_tools {
+        let mut keys = add_entries(root, layout, workspace, &mut lock)?;
+        lock.resolved = workspace.resolve_each(|member, name, _| {
+            // Before version 9, a project without members is its own importer.
+            let importer =
+                importers.get(member.relative.as_str()).copied().or(Some(root).filter(|_| member.relative == "."))?;
+            let locked = DEPENDENCY_SECTIONS.iter().find_map(|section| importer[section].get(name))?;
+            keys.resolve(&mut lock, member.folder, name, locked.get("version").unwrap_or(locked))
+        });
+    }
+    if let Some(first) = documents.first().filter(|_| has_only_tools || documents.len() > 1) {
+        let tools = read_tools(first, workspace)?;
+        pnpm_tools::merge(tools, &mut lock);
+    }
+    Ok(lock)
+}
+
+/// Whether it locks any folder but its own.
+pub(crate) fn has_members(text: &str) -> Result<bool, Refusal> {
+    let documents = yaml::parse_all(text)?;
+    Ok(documents.iter().flat_map(|root| root["importers"].entries()).any(|(folder, _)| folder != "."))
+}
+
+fn locks_only_tools(importer: &Node<'_>) -> bool {
+    let has = |section: &&str| importer.get(section).is_some();
+    ["packageManagerDependencies", "configDependencies"].iter().any(has) && !DEPENDENCY_SECTIONS.iter().any(has)
+}
+
+/// The document that locks pnpm itself and the config dependencies.
+fn read_tools(root: &Node<'_>, workspace: &Workspace<'_>) -> Result<Lock, Refusal> {
+    let mut lock = Lock::default();
+    let mut keys = add_entries(root, Layout::Nine, workspace, &mut lock)?;
+    for (name, locked) in section(&root["importers"]["."], "configDependencies")?.entries() {
+        let entry = keys.resolve(&mut lock, workspace.base, name, &locked["version"]);
+        if entry.is_none() {
+            lock.dangling.get_or_insert_with(|| (name.to_owned(), locked.line()));
+        }
+        lock.config_dependencies.push(Declared {
+            name: name.to_owned(),
+            specifier: locked["specifier"].to_text(),
+            kind: DependencyType::Dev,
+            runtime: false,
+            entries: entry.into_iter().collect(),
+            file: Some(WORKSPACE_FILE.to_owned()),
+        });
+    }
+    Ok(lock)
+}
+
+/// Adds what one document lists to a `lock` that has no entries yet.
+fn add_entries<'a>(
+    root: &'a Node<'a>,
+    layout: Layout,
+    workspace: &Workspace<'_>,
+    lock: &mut Lock,
+) -> Result<Keys<'a>, Refusal> {
+    let mut installed = installed(root, layout, lock)?;
+    installed.retain(|entry| {
+        let runtime = pnpm_tools::runtime(without_peers(entry.key), entry.details);
+        runtime.map(|runtime| lock.tools.push(runtime)).is_none()
+    });
     let mut keys = Keys {
         layout,
         ids: FastMap::with_capacity_and_hasher(installed.len(), Default::default()),
         key: String::new(),
     };
     for &Installed { key, details, .. } in &installed {
-        keys.ids.insert(key, lock.graph.add(target(key, details, layout, workspace)?));
+        let target = target(key, details, layout, workspace)?;
+        // pnpm marks every optional package, since it may not have fetched it.
+        if let Target::Package(locked) = &target
+            && locked.install_script
+            && details["optional"].as_bool() == Some(true)
+        {
+            lock.presumed_scripts.insert(format!("{}@{}", locked.name, locked.version));
+        }
+        keys.ids.insert(key, lock.graph.add(target));
     }
     for (id, Installed { edges, .. }) in installed.iter().enumerate() {
         for (name, reference) in
             ["dependencies", "optionalDependencies"].iter().flat_map(|section| edges[section].entries())
         {
-            let found = keys.resolve(&mut lock, &workspace.project.folder, name, reference);
-            lock.link(id, found, Some((name, reference.line())));
+            let found = keys.resolve(lock, workspace.base, name, reference);
+            let is_package = reference.text().and_then(reference::runtime).is_none();
+            lock.link(id, found, is_package.then(|| (name, reference.line())));
         }
     }
-
-    let resolved = workspace.resolve_each(|member, name, _| {
-        // Before version 9, a project without members is its own importer.
-        let importer =
-            importers.get(member.relative.as_str()).copied().or(Some(root).filter(|_| member.relative == "."))?;
-        let locked = DEPENDENCY_SECTIONS.iter().find_map(|section| importer[section].get(name))?;
-        keys.resolve(&mut lock, member.folder, name, locked.get("version").unwrap_or(locked))
-    });
-    Ok(Lock { resolved, ..lock })
-}
-
-fn locks_only_tools(importer: &Node<'_>) -> bool {
-    let has = |section: &&str| importer.get(section).is_some();
-    ["packageManagerDependencies", "configDependencies"].iter().any(has) && !DEPENDENCY_SECTIONS.iter().any(has)
+    Ok(keys)
 }
 
 struct Installed<'a> {
@@ -127,6 +184,10 @@ fn target(key: &str, details: &Node<'_>, layout: Layout, workspace: &Workspace<'
     let unnamed = || Refusal::malformed(details.line(), format!("`{key}` names no package"));
     let name = details["name"].text().or(from_key.map(|(name, _)| name)).ok_or_else(unnamed)?;
     let requested = from_key.map_or(key, |(_, reference)| reference);
+    let (registry, requested) = match reference::named_registry(requested).filter(|_| layout == Layout::Nine) {
+        Some((registry, version)) => (Some(format!("{registry}:")), version),
+        None => (None, requested),
+    };
     let version = details["version"].text().unwrap_or(requested);
 
     let repository =
@@ -143,7 +204,9 @@ fn target(key: &str, details: &Node<'_>, layout: Layout, workspace: &Workspace<'
         }
         (None, Some(address)) => reference::source_of_request(address).max(Source::Tarball),
     };
-    let origin = origin(repository.as_deref().or(tarball), resolution["integrity"].text(), details.line());
+    // A registry's name stands for its address, or a move to it would not show.
+    let address = repository.as_deref().or(tarball).or(registry.as_deref());
+    let origin = origin(address, resolution["integrity"].text(), details.line());
     Ok(package(name, version, source, origin, details["requiresBuild"].as_bool() == Some(true)))
 }
 

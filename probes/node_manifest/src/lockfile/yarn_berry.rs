@@ -1,22 +1,25 @@
 //! The `yarn.lock` of Yarn 2 and later: YAML, keyed by the descriptors that each entry satisfies.
 //!
 //! An entry lists its dependencies as declared. `resolutions` and catalogs change what is looked
-//! up without changing that list, so they have to be applied here.
+//! up without changing that list, and `packageExtensions` add to it unseen, so all have to be applied here.
 
 use std::borrow::Cow;
 
 use codegenie_facts::graph::Source;
 use codegenie_probe_common::entries::{EntryId, Target};
+use codegenie_probe_common::package_json::Catalogs;
 use codegenie_probe_common::{FastMap, split_at_marker};
-use codegenie_sdk::{Node, Refusal, Repo, Report, caps, path, yaml};
+use codegenie_sdk::{Node, Refusal, path, yaml};
 use percent_encoding::percent_decode_str;
 
 use super::{origin, package};
 use crate::lock::Lock;
 use crate::reference;
 use crate::workspace::Workspace;
+use crate::yarn_settings::InEffect;
 
-pub(super) fn read(text: &str, workspace: &Workspace<'_>, catalogs: &Catalogs) -> Result<Lock, Refusal> {
+pub(super) fn read(text: &str, workspace: &Workspace<'_>, settings: &InEffect<'_>) -> Result<Lock, Refusal> {
+    let catalogs = settings.catalogs();
     let root = yaml::parse(text)?;
     let version = root["__metadata"]["version"].to_text().ok_or_else(|| super::not_a_lockfile("__metadata.version"))?;
     let mut lock = Lock::of_version(Some(version), |version| matches!(version.parse(), Ok(4..=10)));
@@ -25,7 +28,7 @@ pub(super) fn read(text: &str, workspace: &Workspace<'_>, catalogs: &Catalogs) -
     let mut descriptors = Descriptors {
         ids: FastMap::with_capacity_and_hasher(root.entries().len() * 2, Default::default()),
         resolutions: resolutions(workspace),
-        catalogs,
+        catalogs: &catalogs,
     };
     for (header, entry) in entries.clone() {
         let id = lock.graph.add(target(entry, workspace)?);
@@ -39,16 +42,27 @@ pub(super) fn read(text: &str, workspace: &Workspace<'_>, catalogs: &Catalogs) -
     for (id, (_, entry)) in entries.enumerate() {
         let (parent, reference) = reference::split(entry["resolution"].as_str().unwrap_or_default());
         // A workspace's entry mixes in what is only for development; its package.json is the better source.
-        for (name, range) in entry["dependencies"].entries().filter(|_| !reference.starts_with("workspace:")) {
-            let found = descriptors.resolve((parent, entry["version"].text()), name, range.text().unwrap_or_default());
+        if reference.starts_with("workspace:") {
+            continue;
+        }
+        let version = entry["version"].text();
+        let listed = &entry["dependencies"];
+        for (name, range) in listed.entries() {
+            let found = descriptors.resolve((parent, version), name, range.text().unwrap_or_default());
             lock.link(id, found, Some((name, range.line())));
+        }
+        // An older Yarn may not have had the extension, so what it adds need not be there.
+        for (name, range) in settings.added_to(parent, version.unwrap_or_default()) {
+            if listed.get(name).is_none() {
+                lock.link(id, descriptors.resolve((parent, version), name, range), None);
+            }
         }
     }
     lock.resolved = workspace.resolve_each(|member, name, range| {
         let parent = (member.manifest.name.as_deref().unwrap_or_default(), None);
         member.ranges_of(name, range).find_map(|range| descriptors.resolve(parent, name, range))
     });
-    Ok(lock)
+    Ok(Lock { catalogs, ..lock })
 }
 
 /// Yarn 4 writes `npm:^1` where Yarn 2 and package.json write `^1`.
@@ -95,7 +109,10 @@ fn target(entry: &Node<'_>, workspace: &Workspace<'_>) -> Result<Target, Refusal
         .strip_prefix("npm:")
         .filter(|fetched| fetched.split('+').next() != stated.split('+').next())
         .unwrap_or(stated);
-    Ok(package(name, version, source, origin(address.as_deref(), entry["checksum"].text(), entry.line()), false))
+    let mut origin = origin(address.as_deref(), entry["checksum"].text(), entry.line());
+    // Only unwrapping a patch makes a locator of its own.
+    origin.patched = matches!(locator, Cow::Owned(_));
+    Ok(package(name, version, source, origin, false))
 }
 
 /// One of `resolutions`: `[parent[@version]/]name[@range]`.
@@ -141,40 +158,5 @@ impl Descriptors<'_> {
         forced.chain([declared]).find_map(|range| {
             self.ids.get(&(name, without_default_protocol(self.catalogs.range(name, range)))).copied()
         })
-    }
-}
-
-/// The ranges behind `catalog:`, by catalog and package. Only `.yarnrc.yml` has them.
-#[derive(Default)]
-pub(super) struct Catalogs(FastMap<(String, String), String>);
-
-impl Catalogs {
-    /// That file may hold a token, so it is opened only where a catalog is in use.
-    pub(super) fn read(repo: &impl Repo, report: &mut Report, workspace: &Workspace<'_>) -> Self {
-        let mut in_use = workspace.project.manifest.resolutions.iter().any(|(_, range)| range.starts_with("catalog:"));
-        in_use |= workspace
-            .members
-            .iter()
-            .flat_map(|member| member.declarations())
-            .any(|(.., range)| range.starts_with("catalog:"));
-        let file = workspace.project.file(".yarnrc.yml");
-        let read = || {
-            let text = repo.read_text(&file, caps::FILE)?;
-            let settings = yaml::parse(&text)?;
-            let catalogs = [("", &settings["catalog"])].into_iter().chain(settings["catalogs"].entries());
-            let ranges = catalogs.flat_map(|(catalog, ranges)| {
-                ranges
-                    .entries()
-                    .filter_map(move |(name, range)| Some(((catalog.to_owned(), name.to_owned()), range.to_text()?)))
-            });
-            Ok(Self(ranges.collect()))
-        };
-        in_use.then(|| report.accept("yarnrc", &file, read())).flatten().unwrap_or_default()
-    }
-
-    fn range<'a>(&'a self, name: &str, range: &'a str) -> &'a str {
-        let from_catalog =
-            range.strip_prefix("catalog:").and_then(|catalog| self.0.get(&(catalog.to_owned(), name.to_owned())));
-        from_catalog.map_or(range, String::as_str)
     }
 }

@@ -1,5 +1,8 @@
 mod formats;
+mod pnpm;
 mod round_trip;
+mod staleness;
+mod yarn_extensions;
 mod yarn_text;
 
 use codegenie_probe_common::testing::*;
@@ -124,16 +127,6 @@ fn a_lockfile_that_cannot_be_trusted_says_so() {
 }
 
 #[test]
-fn an_override_is_not_a_stale_lockfile() {
-    let lock = json!({"lockfileVersion": 3, "packages": {"node_modules/a": {"version": "2.0.0"}}}).to_string();
-    assert!(
-        locked(&json!({"dependencies": {"a": "^1"}, "overrides": {"a": "2"}}), "package-lock.json", &lock)
-            .diagnostics
-            .is_empty()
-    );
-}
-
-#[test]
 fn a_lockfile_that_lost_is_reported() {
     let found = gather::<Subject>(&[("package.json", "{}"), ("yarn.lock", ""), ("package-lock.json", "broken")]);
     assert_eq!(
@@ -168,4 +161,31 @@ fn a_name_declared_twice_resolves_by_the_range_that_yarn_locked() {
 fn a_berry_package_is_what_its_resolution_fetches() {
     let lock = "__metadata:\n  version: 8\n\"a@npm:^1\":\n  version: 1.0.0\n  resolution: \"a@npm:1.6.6\"\n";
     assert_eq!(packages(&locked(&json!({"dependencies": {"a": "^1"}}), "yarn.lock", lock)), ["a@1.6.6 direct"]);
+}
+
+#[test]
+fn what_an_extension_adds_in_a_fourth_version_npm_lockfile_is_a_dependency() {
+    let lock = json!({"lockfileVersion": 4, "packages": {
+        "": {"packageExtensionsHash": "sha512-a", "npmExtensionHash": "sha512-b"},
+        "node_modules/a": {
+            "version": "1.0.0",
+            "dependencies": {"b": "1"},
+            "packageExtensionsApplied": {"selector": "a", "dependencies": ["b"]},
+        },
+        "node_modules/b": {"version": "1.0.0", "patched": {"path": "patches/b.patch", "integrity": "sha512-c"}},
+    }});
+    let found = locked(&json!({"dependencies": {"a": "^1"}}), "package-lock.json", &lock.to_string());
+    assert_eq!((packages(&found).join(", ").as_str(), found.ids()), ("a@1.0.0 direct > b@1.0.0, b@1.0.0", vec![]));
+}
+
+#[test]
+fn a_nested_override_in_a_third_version_bun_lockfile_is_a_nested_package() {
+    let lock = json!({"lockfileVersion": 3, "overrides": {"a": {"b": "2.0.0"}}, "packages": {
+        "a": ["a@1.0.0", "", {"dependencies": {"b": "1"}}, "sha512-a"],
+        "b": ["b@1.0.0", "", {}, "sha512-b"],
+        "a/b": ["b@2.0.0", "", {}, "sha512-c"],
+    }});
+    let found = locked(&json!({"dependencies": {"a": "^1", "b": "^1"}}), "bun.lock", &lock.to_string());
+    assert_eq!(packages(&found), ["a@1.0.0 direct > b@2.0.0", "b@1.0.0 direct", "b@2.0.0"]);
+    assert!(found.diagnostics.is_empty());
 }

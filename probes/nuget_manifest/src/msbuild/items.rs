@@ -69,11 +69,13 @@ pub fn references(evaluation: &Evaluation, report: &mut Report) -> Result<(Vec<R
                 evaluation.spend(Budget::DEPENDENCY + spelling.len())?;
                 let specifier = version.map(|(placed, text)| placed.expand(evaluation, report, text)).transpose()?;
                 let holder = if item.import.is_explicit() { &item.import.file } else { &evaluation.project };
+                let version_file = version.map(|(placed, _)| &placed.import.file.path);
                 packages.push(Reference {
                     name: spelling.clone(),
                     specifier: specifier.map(|specifier| specifier.trim().to_owned()),
                     file: holder.path.clone(),
                     line: (holder.path == item.import.file.path).then_some(item.statement.line),
+                    version_file: version_file.filter(|file| **file != holder.path).cloned(),
                     is_certain: !item.is_conditional(),
                     has_certain_version: !has_conditions && version.is_some_and(|(_, text)| !text.contains('$')),
                 });

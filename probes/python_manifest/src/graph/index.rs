@@ -3,12 +3,13 @@
 //! An extra of a package is an entry of its own, so that what only a development tool's extra
 //! needs stays `dev`. The entries of one package are merged afterwards.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use codegenie_probe_common::entries::{Entries, EntryId, Target};
 
 use crate::lockfile::lock::{Listed, Need};
-use crate::requirement::{Requirement, admits};
+use crate::ranges::admits;
+use crate::requirement::Requirement;
 
 /// A package's entry, and the entry for each of its extras.
 type WithExtras<'a> = (EntryId, BTreeMap<&'a str, EntryId>);
@@ -18,6 +19,8 @@ pub(super) struct Index<'a> {
     pub(super) graph: Entries,
     /// The entry for each of the listed, in their order.
     pub(super) ids: Vec<EntryId>,
+    /// The entries that the lockfile says nothing declares.
+    pub(super) indirect: BTreeSet<EntryId>,
     /// A name that is needed and not listed.
     pub(super) dangling: Option<String>,
     /// Each locked version of a name.
@@ -28,7 +31,7 @@ impl<'a> Index<'a> {
     pub(super) fn new(listed: &'a [Listed]) -> Self {
         let mut index = Self::default();
         let mut edges = Vec::new();
-        for Listed { name, target, needs, extras, .. } in listed {
+        for Listed { name, target, needs, extras, direct, .. } in listed {
             let mut add = |target: Target, needs| {
                 edges.push(needs);
                 index.graph.add(target)
@@ -38,6 +41,7 @@ impl<'a> Index<'a> {
                 extras.iter().map(|(extra, needs)| (extra.as_str(), add(target.without_origins(), needs))).collect();
             index.by_name.entry(name).or_default().push((own, extras));
             index.ids.push(own);
+            index.indirect.extend((*direct == Some(false)).then_some(own));
         }
         for (id, needs) in edges.into_iter().enumerate() {
             for need in needs {

@@ -3,18 +3,22 @@
 mod declarations;
 mod index;
 mod part;
+mod pins;
+mod staleness;
 
 use std::collections::{BTreeMap, HashSet};
 
 use codegenie_facts::graph::{Dependency, Importer, LocalFolder, Package, Project as ProjectGraph};
 use codegenie_facts::slices::python_manifest::LockfileSummary;
 use codegenie_probe_common::sorted;
-use codegenie_sdk::{Report, path};
+use codegenie_sdk::{Confidence, Report, path};
 
+use crate::folders::PYPROJECT;
 use crate::lockfile::Lockfile;
 use crate::member::Member;
 use crate::projects::Project;
 use declarations::{Declarations, kind};
+use pins::Pins;
 
 /// The graph, and a summary of each of the `lockfiles`.
 pub(crate) fn build(
@@ -39,11 +43,17 @@ pub(crate) fn build(
     let mut graph = ProjectGraph::new(&project.folder);
     graph.lockfile = summaries.first().map(|summary| summary.name.clone());
     graph.files = Some(files_read(project, lockfiles));
-    graph.incomplete = gap(project, lockfiles, &declarations);
+    let computed = computed_dependencies(project, lockfiles);
+    if computed.is_some() {
+        report.lower(Confidence::Medium);
+    }
+    graph.incomplete = gap(project, lockfiles, &declarations).or(computed);
+    graph.unlisted = sorted(project.members.iter().flat_map(|member| member.tools.iter().cloned()));
     graph.other_sources = sorted(project.members.iter().flat_map(|member| member.other_sources.iter().cloned()));
     for member in &project.members {
         let resolved = parts.dependencies.remove(&member.folder).unwrap_or_default();
-        graph.importers.push(importer(project, member, resolved, &declarations));
+        let pins = Pins::add(&project.folder, member, &mut parts.packages);
+        graph.importers.push(importer(project, member, resolved, &declarations, &pins));
         parts.local_folders.remove(&member.folder);
     }
     graph.local_folders =
@@ -91,6 +101,7 @@ fn importer<'a>(
     member: &'a Member,
     mut resolved: Vec<Dependency>,
     declarations: &Declarations<'a>,
+    pins: &Pins<'a>,
 ) -> Importer {
     // Several lockfiles may resolve one declaration alike.
     let mut seen = HashSet::new();
@@ -106,6 +117,7 @@ fn importer<'a>(
         let mut dependency = Dependency::new(&declared.requirement.name);
         dependency.specifier.clone_from(&declared.requirement.specifier);
         dependency.kind = Some(kind(declared));
+        dependency.resolved = pins.resolve(declared);
         dependency.file = Some(path::relative(&project.folder, &declared.file));
         importer.dependencies.push(dependency);
     }
@@ -116,7 +128,7 @@ fn importer<'a>(
 fn files_read(project: &Project, lockfiles: &[Lockfile<'_>]) -> Vec<String> {
     let (whole, broken): (Vec<_>, Vec<_>) = lockfiles.iter().partition(|lockfile| lockfile.lock.is_some());
     let mut left_out: HashSet<&String> = broken.iter().map(|lockfile| &lockfile.file).collect();
-    let manifests = project.members.iter().flat_map(|member| &member.files_read);
+    let manifests = project.members.iter().flat_map(|member| member.files_read.iter().chain(member.hashed.keys()));
     let files = whole.iter().map(|lockfile| &lockfile.file).chain(manifests);
     files.filter(|file| left_out.insert(file)).map(|file| path::relative(&project.folder, file)).collect()
 }
@@ -134,4 +146,15 @@ fn gap<'a>(project: &'a Project, lockfiles: &[Lockfile<'_>], declarations: &Decl
         return Some(format!("nothing locks {}, which {} declares", unlocked.requirement.name, unlocked.file));
     }
     lockfiles.iter().find_map(|lockfile| Some(format!("{} leaves out {}", lockfile.file, lockfile.omitted.first()?)))
+}
+
+/// Why even direct packages may be missing: only a build can tell them, and no lockfile was made from one.
+fn computed_dependencies(project: &Project, lockfiles: &[Lockfile<'_>]) -> Option<String> {
+    let whole = lockfiles.iter().filter(|lockfile| lockfile.lock.is_some());
+    let locked: HashSet<&String> = whole.flat_map(|lockfile| lockfile.binding_sources.iter().copied()).collect();
+    project.members.iter().find_map(|member| {
+        let field = member.unread_field?;
+        let file = path::join(&member.folder, PYPROJECT);
+        (!locked.contains(&file)).then(|| format!("{file} leaves `{field}` to its build, which is not run"))
+    })
 }

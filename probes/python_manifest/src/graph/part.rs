@@ -4,15 +4,15 @@ use std::collections::{BTreeSet, HashMap};
 
 use codegenie_facts::graph::{DependencyType, Importer, Package, Project as ProjectGraph};
 use codegenie_probe_common::entries::{Declared, EntryId, Target};
-use codegenie_probe_common::sorted;
 use codegenie_sdk::{Confidence, Report, path};
 
 use super::declarations::{Declarations, kind};
 use super::index::Index;
+use super::staleness;
 use crate::lockfile::Lockfile;
-use crate::lockfile::lock::{Coverage, Lock};
+use crate::lockfile::lock::Lock;
 use crate::projects::Format;
-use crate::requirement::{Declaration, Group};
+use crate::requirement::Group;
 
 /// The packages of `lock`, and importers with the declarations that it resolves.
 pub(super) fn build(
@@ -27,13 +27,13 @@ pub(super) fn build(
         let message = format!("an entry needs `{name}`, which the file lacks; it may be cut off or badly merged");
         report.warn("uv_lock.incomplete", &lockfile.file, message).lower(Confidence::Low);
     }
-    check_up_to_date(report, lockfile, lock, &index, declarations);
+    staleness::check(report, lockfile, lock, &index, declarations);
 
     let knows_direct = match lockfile.format {
         Some(Format::Uv | Format::Poetry) => true,
         _ => !lockfile.sources.is_empty() || lock.listed.iter().any(|one| one.direct.is_some()),
     };
-    let mut declared = resolve(project, lockfile, lock, &index, declarations);
+    let mut declared = resolve(project, lockfile, &index, declarations);
     // With nothing else to go by, chains start at every line of a requirements file.
     let starts_at_all = !knows_direct && lockfile.format.is_none() && !declarations.has_resolved();
     let own_file = path::relative(project, &lockfile.file);
@@ -48,6 +48,10 @@ pub(super) fn build(
     forget_unknown(&mut part.packages, lock, knows_direct);
     if lockfile.format.is_none() {
         forget_kinds(&mut part, &own_file);
+    }
+    for one in part.importers.iter_mut().flat_map(|importer| &mut importer.dependencies) {
+        let included = lockfile.inherited.get(one.name.as_str()).filter(|_| one.file.as_ref() == Some(&own_file));
+        one.inherited_from = included.map(|file| path::relative(project, file));
     }
     part
 }
@@ -65,19 +69,16 @@ fn forget_kinds(part: &mut ProjectGraph, generated: &str) {
 fn resolve<'a>(
     project: &str,
     lockfile: &Lockfile<'a>,
-    lock: &Lock,
     index: &Index<'_>,
     declarations: &mut Declarations<'_>,
 ) -> HashMap<&'a str, Vec<Declared>> {
-    let indirect = lock.listed.iter().zip(&index.ids).filter(|(one, _)| one.direct == Some(false));
-    let indirect: BTreeSet<EntryId> = indirect.map(|(_, id)| *id).collect();
     let sources: BTreeSet<&str> = lockfile.sources.iter().map(|file| file.as_str()).collect();
     let mut by_member = HashMap::<&str, Vec<Declared>>::new();
     for member in lockfile.members {
         for (place, declared) in declarations.in_files(member, &sources) {
             let mut entries = index.entries(&declared.requirement);
             // An extra that was not compiled may name what something else brought in.
-            entries.retain(|id| declared.group == Group::Main || !indirect.contains(id));
+            entries.retain(|id| declared.group == Group::Main || !index.indirect.contains(id));
             if entries.is_empty() {
                 continue;
             }
@@ -138,35 +139,5 @@ fn forget_unknown(packages: &mut [Package], lock: &Lock, knows_direct: bool) {
         }
         package.direct = package.direct.filter(|_| knows_direct);
         package.dependencies = package.dependencies.take().filter(|_| lock.has_edges);
-    }
-}
-
-fn check_up_to_date(
-    report: &mut Report,
-    lockfile: &Lockfile<'_>,
-    lock: &Lock,
-    index: &Index<'_>,
-    declarations: &Declarations<'_>,
-) {
-    let is_met = |Declaration { requirement, .. }: &Declaration| {
-        let range = requirement.specifier.as_deref().filter(|_| !matches!(lock.coverage, Coverage::EveryName));
-        index.entries(requirement).into_iter().any(|id| index.fits(id, range))
-    };
-    let binding: BTreeSet<&str> = lockfile.binding_sources.iter().map(|file| file.as_str()).collect();
-    let mut unmet = HashMap::<&str, Vec<&str>>::new();
-    for member in lockfile.members {
-        for (_, declared) in declarations.in_files(member, &binding) {
-            let name = &declared.requirement.name;
-            let is_exempt = member.name.as_ref() == Some(name)
-                || member.forced.contains(name)
-                || lockfile.omitted.contains(name.as_str());
-            if lock.coverage.includes(declared) && !is_exempt && !is_met(declared) {
-                unmet.entry(&declared.file).or_default().push(name);
-            }
-        }
-    }
-    for (file, names) in unmet {
-        let message = format!("it lacks what {file} declares: {}", sorted(names).join(", "));
-        report.warn("lockfile.out_of_date", &lockfile.file, message).lower(Confidence::Low);
     }
 }

@@ -30,7 +30,7 @@ pub(super) fn read(generated: &Generated, folder: &str, members: &Members<'_>) -
     Ok(lock)
 }
 
-fn entry(pin: &Pin, index: Option<&str>, folder: &str) -> Listed {
+pub(crate) fn entry(pin: &Pin, index: Option<&str>, folder: &str) -> Listed {
     let requirement = &pin.requirement;
     let place = match requirement.address() {
         Some(address) => Place::of(address, folder),

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use codegenie_facts::graph::{Origin, Source};
 use codegenie_probe_common::entries::{Locked, Target};
+use codegenie_sdk::text::excerpt;
 use codegenie_sdk::{Node, Refusal};
 
 use crate::address::{Place, publishable};
@@ -21,15 +22,28 @@ pub(crate) struct Lock {
     /// Whether a package is `dev` unless a runtime declaration leads to it.
     pub(crate) is_dev_by_reach: bool,
     pub(crate) coverage: Coverage,
+    pub(crate) platforms: Platforms,
+    pub(crate) extras: Extras,
+}
+
+/// Where a lockfile is meant to be installed.
+pub(crate) enum Platforms {
+    /// It need not have what a marker limits to others.
+    Some,
+    /// On any, under this range of Pythons.
+    All(Option<String>),
+}
+
+/// Which extras of its packages a lockfile has resolved, as pairs of a package and an extra.
+pub(crate) enum Extras {
+    Only(BTreeSet<(String, String)>),
+    AllBut(BTreeSet<(String, String)>),
 }
 
 /// Which declarations a lockfile must meet, or be out of date.
 pub(crate) enum Coverage {
-    /// Each has an entry, whose version the manager's settings may have overridden.
-    EveryName,
-    /// Each that has no marker has an entry that fits.
     EveryGroup,
-    /// The same, for the main group, which is called `default`, and others by name.
+    /// The main group is called `default`.
     Groups(BTreeSet<String>),
 }
 
@@ -59,12 +73,21 @@ pub(crate) struct Need {
 impl Lock {
     /// One that only lists packages.
     pub(super) fn new(listed: Vec<Listed>, coverage: Coverage) -> Self {
-        Self { version: None, is_known_version: true, listed, has_edges: false, is_dev_by_reach: false, coverage }
+        Self {
+            version: None,
+            is_known_version: true,
+            listed,
+            has_edges: false,
+            is_dev_by_reach: false,
+            coverage,
+            platforms: Platforms::Some,
+            extras: Extras::AllBut(BTreeSet::new()),
+        }
     }
 
-    /// One that has the whole graph of every group and platform.
+    /// One that has the whole graph of every group.
     pub(super) fn of_whole_project(listed: Vec<Listed>) -> Self {
-        Self { has_edges: true, is_dev_by_reach: true, ..Self::new(listed, Coverage::EveryName) }
+        Self { has_edges: true, is_dev_by_reach: true, ..Self::new(listed, Coverage::EveryGroup) }
     }
 
     pub(super) fn capped(self) -> Result<Self, Refusal> {
@@ -77,7 +100,7 @@ impl Lock {
                     Target::Package(package) => package.origins.first().and_then(|origin| origin.line),
                     Target::Folder(_) => None,
                 };
-                let message = format!("it lists `{name:.80}` more than {MAX_ENTRIES_OF_A_NAME} times");
+                let message = format!("it lists `{}` more than {MAX_ENTRIES_OF_A_NAME} times", excerpt(name));
                 return Err(Refusal::malformed(line.unwrap_or(1), message));
             }
         }
@@ -92,11 +115,19 @@ impl Coverage {
 
     pub(crate) fn includes(&self, declared: &Declaration) -> bool {
         match (self, &declared.group) {
-            (Self::EveryName, _) => true,
-            _ if declared.requirement.is_conditional => false,
             (Self::EveryGroup, _) => true,
             (Self::Groups(groups), Group::Main) => groups.contains("default"),
             (Self::Groups(groups), group) => groups.contains(&normalised(group.name())),
+        }
+    }
+}
+
+impl Extras {
+    pub(crate) fn has(&self, name: &str, extra: &str) -> bool {
+        let pair = (name.to_owned(), extra.to_owned());
+        match self {
+            Self::Only(resolved) => resolved.contains(&pair),
+            Self::AllBut(left_out) => !left_out.contains(&pair),
         }
     }
 }
@@ -143,10 +174,17 @@ pub(super) fn tables<'n, 'a>(root: &'n Node<'a>, key: &str) -> Result<&'n [Node<
 }
 
 pub(super) fn required<'n>(table: &'n Node<'_>, key: &str) -> Result<&'n str, Refusal> {
-    table[key].text().ok_or_else(|| Refusal::malformed(table.line(), format!("`{key}` is missing here")))
+    let text = table[key].text().filter(|text| !text.trim().is_empty());
+    text.ok_or_else(|| Refusal::malformed(table.line(), format!("`{key}` is missing here")))
 }
 
 /// The names in a list, normalised.
 pub(super) fn names(list: &Node<'_>) -> BTreeSet<String> {
     list.items().iter().filter_map(Node::as_str).map(normalised).collect()
+}
+
+/// The `extras` of a table, each paired with its `name`.
+pub(super) fn named_extras(table: &Node<'_>) -> impl Iterator<Item = (String, String)> {
+    let name = normalised(&format!("{:.200}", table["name"].as_str().unwrap_or_default()));
+    names(&table["extras"]).into_iter().map(move |extra| (name.clone(), extra))
 }

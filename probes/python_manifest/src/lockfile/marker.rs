@@ -2,21 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use crate::condition::Level;
 use crate::requirement::normalised;
-
-/// Whether what has been read between a pair of brackets can hold outside development.
-struct Level {
-    earlier_alternative: bool,
-    this_alternative: bool,
-}
-
-impl Level {
-    const EMPTY: Self = Self { earlier_alternative: false, this_alternative: true };
-
-    fn can_hold(&self) -> bool {
-        self.earlier_alternative || self.this_alternative
-    }
-}
 
 /// True if `marker` can't hold without a group that is no default one; false if it names a default group or
 /// an extra. One that names neither says nothing, since the whole file may be for development.

@@ -1,6 +1,6 @@
 //! Reads a project's lockfiles, and says which declarations each was made from.
 
-mod compiled;
+pub(crate) mod compiled;
 pub(crate) mod lock;
 mod marker;
 mod pdm;
@@ -9,7 +9,7 @@ mod poetry;
 mod pylock;
 mod uv;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use codegenie_probe_common::sorted;
 use codegenie_sdk::{Confidence, Refusal, Repo, Report, caps, json, path, toml};
@@ -35,6 +35,10 @@ pub(crate) struct Lockfile<'a> {
     pub(crate) binding_sources: Vec<&'a String>,
     /// What it says that it leaves out.
     pub(crate) omitted: BTreeSet<&'a str>,
+    /// What it says that an override chose.
+    pub(crate) overridden: BTreeSet<&'a str>,
+    /// See [`Generated::inherited`].
+    pub(crate) inherited: BTreeMap<&'a str, &'a str>,
 }
 
 /// The main one first.
@@ -77,7 +81,17 @@ fn of_manager<'a>(
         Format::Pylock => own.package_files.iter().collect(),
         _ => sources.clone(),
     };
-    Lockfile { file, format: Some(format), lock, members, sources, binding_sources, omitted: BTreeSet::new() }
+    Lockfile {
+        file,
+        format: Some(format),
+        lock,
+        members,
+        sources,
+        binding_sources,
+        omitted: BTreeSet::new(),
+        overridden: BTreeSet::new(),
+        inherited: BTreeMap::new(),
+    }
 }
 
 fn parse(format: Format, text: &str, own: &Member) -> Result<Lock, Refusal> {
@@ -105,7 +119,7 @@ fn of_generated<'a>(
 ) -> Lockfile<'a> {
     let lock = report.accept("requirements", &generated.file, compiled::read(generated, &member.folder, members));
     let mut sources: Vec<&String> = generated.input.iter().chain(&generated.named_inputs).collect();
-    let mut binding_sources: Vec<&String> = generated.input.iter().collect();
+    let mut binding_sources = sources.clone();
     let is_own = |name: &String| member.name.as_ref() == Some(name);
     if generated.via().any(|via| matches!(via, Via::Package(name) | Via::Project { name, .. } if is_own(name))) {
         sources.extend(&member.package_files);
@@ -117,9 +131,7 @@ fn of_generated<'a>(
     {
         binding_sources.extend(&member.package_files);
     }
-    if generated.via().any(|via| matches!(via, Via::Override)) {
-        binding_sources.clear();
-    }
+    let overridden = generated.pins.iter().filter(|pin| pin.via.iter().any(|via| matches!(via, Via::Override)));
     Lockfile {
         file: generated.file.clone(),
         format: None,
@@ -127,6 +139,8 @@ fn of_generated<'a>(
         members: std::slice::from_ref(member),
         sources: sorted(sources),
         binding_sources,
+        inherited: generated.inherited(),
+        overridden: overridden.map(|pin| pin.requirement.name.as_str()).collect(),
         omitted: generated.omitted.iter().map(String::as_str).filter(|name| !members.names.contains(name)).collect(),
     }
 }

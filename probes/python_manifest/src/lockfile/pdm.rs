@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use codegenie_facts::graph::Origin;
 use codegenie_sdk::{Node, Refusal};
 
-use super::lock::{Coverage, Listed, Lock, Need, names, required, tables};
+use super::lock::{Coverage, Extras, Listed, Lock, Need, Platforms, named_extras, names, required, tables};
 use crate::address::{Place, VERSION_CONTROL};
 use crate::requirement::normalised;
 use crate::requirement_line::Line;
@@ -41,8 +41,19 @@ pub(super) fn read(root: &Node<'_>, project: &str, extras: Option<&BTreeSet<Stri
         version,
         has_edges: true,
         is_dev_by_reach: extras.is_some() && listed.iter().all(|one| one.dev.is_none()),
+        platforms: platforms(metadata["targets"].items()),
+        extras: Extras::Only(root["package"].items().iter().flat_map(named_extras).collect()),
         ..Lock::new(listed, coverage)
     })
+}
+
+fn platforms(targets: &[Node<'_>]) -> Platforms {
+    match targets {
+        [only] if only.entries().all(|(key, _)| key == "requires_python") => {
+            Platforms::All(only["requires_python"].to_text())
+        }
+        _ => Platforms::Some,
+    }
 }
 
 fn place(entry: &Node<'_>, project: &str) -> Place {

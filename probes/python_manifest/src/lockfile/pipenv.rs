@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use codegenie_facts::graph::Origin;
+use codegenie_sdk::text::excerpt;
 use codegenie_sdk::{Node, Refusal};
 
 use super::lock::{Coverage, Listed, Lock};
@@ -21,11 +22,11 @@ pub(super) fn read(root: &Node<'_>, project: &str) -> Result<Lock, Refusal> {
     let mut listed = Vec::new();
     for (category, packages) in root.entries().filter(|(key, _)| *key != META) {
         if !packages.is_map() {
-            return Err(Refusal::malformed(packages.line(), format!("`{category:.80}` is not an object")));
+            return Err(Refusal::malformed(packages.line(), format!("`{}` is not an object", excerpt(category))));
         }
         for (key, entry) in packages.entries() {
             if !entry.is_map() {
-                return Err(Refusal::malformed(entry.line(), format!("`{key:.80}` is not an object")));
+                return Err(Refusal::malformed(entry.line(), format!("`{}` is not an object", excerpt(key))));
             }
             let hashes = entry["hashes"].items().iter().chain(entry.get("hash"));
             let files = hashes.map(|hash| Origin::new(None, hash.to_text(), entry.line())).collect();

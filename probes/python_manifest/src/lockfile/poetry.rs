@@ -1,10 +1,12 @@
 //! `poetry.lock`, which repeats each package's own requirements, whether or not they were locked.
 
+use std::collections::BTreeSet;
+
 use codegenie_facts::graph::{Origin, Source};
 use codegenie_probe_common::entries::{Locked, Target};
 use codegenie_sdk::{Node, Refusal};
 
-use super::lock::{Listed, Lock, Need, required, tables};
+use super::lock::{Extras, Listed, Lock, Need, Platforms, required, tables};
 use crate::requirement::{Requirement, normalised};
 
 pub(super) fn read(root: &Node<'_>, project: &str) -> Result<Lock, Refusal> {
@@ -24,11 +26,38 @@ pub(super) fn read(root: &Node<'_>, project: &str) -> Result<Lock, Refusal> {
             ..Listed::new(name, target)
         })
     });
+    let listed: Vec<Listed> = listed.collect::<Result<_, _>>()?;
     Ok(Lock {
         is_known_version: version.starts_with("1.") || version.starts_with("2."),
         version: Some(version),
-        ..Lock::of_whole_project(listed.collect::<Result<_, _>>()?)
+        platforms: Platforms::All(metadata["python-versions"].to_text()),
+        extras: Extras::AllBut(unresolved_extras(root["package"].items(), &listed)),
+        ..Lock::of_whole_project(listed)
     })
+}
+
+/// The extras of which nothing is locked, although they ask for something on every platform. Older releases
+/// of Poetry leave all their markers out, and then no one can tell.
+fn unresolved_extras(entries: &[Node<'_>], listed: &[Listed]) -> BTreeSet<(String, String)> {
+    let mut items = entries.iter().flat_map(|entry| entry["extras"].entries()).flat_map(|(_, list)| list.items());
+    if !items.any(|item| item.as_str().is_some_and(|text| text.contains(';'))) {
+        return BTreeSet::new();
+    }
+    let locked: BTreeSet<&str> = listed.iter().map(|one| one.name.as_str()).collect();
+    let is_locked_or_conditional = |item: &Node<'_>| {
+        let text = item.as_str().unwrap_or_default();
+        let name = text.split([' ', '(', '[']).next().unwrap_or(text);
+        text.contains(';') || locked.contains(normalised(name).as_str())
+    };
+    let mut unresolved = BTreeSet::new();
+    for (entry, one) in entries.iter().zip(listed) {
+        for (extra, list) in entry["extras"].entries() {
+            if !list.items().is_empty() && !list.items().iter().any(is_locked_or_conditional) {
+                unresolved.insert((format!("{:.200}", one.name), normalised(extra)));
+            }
+        }
+    }
+    unresolved
 }
 
 /// Each with whether only an extra asks for it.

@@ -22,11 +22,13 @@ pub(super) fn read(root: &Node<'_>, project: &str) -> Result<Lock, Refusal> {
             ..Listed::at(name, entry["version"].text(), place(entry, project), entry.line(), files.collect())
         });
     }
+    let mut groups = &names(&root["extras"]) | &names(&root["dependency-groups"]);
+    groups.insert("default".to_owned());
     Ok(Lock {
         is_known_version: version.starts_with("1."),
         version: Some(version),
         has_edges: entries.iter().any(|entry| entry["dependencies"].is_list()),
-        ..Lock::new(listed, Coverage::main_group())
+        ..Lock::new(listed, Coverage::Groups(groups))
     })
 }
 

@@ -4,7 +4,7 @@ use codegenie_facts::graph::{Origin, Source};
 use codegenie_probe_common::entries::{Locked, Target};
 use codegenie_sdk::{Node, Refusal};
 
-use super::lock::{Listed, Lock, Need, required, tables};
+use super::lock::{Extras, Listed, Lock, Need, Platforms, named_extras, required, tables};
 use crate::requirement::normalised;
 
 pub(super) fn read(root: &Node<'_>, project: &str) -> Result<Lock, Refusal> {
@@ -16,8 +16,27 @@ pub(super) fn read(root: &Node<'_>, project: &str) -> Result<Lock, Refusal> {
         let target = target(entry, &name, project)?;
         Ok(Listed { needs: needs(&entry["dependencies"]), extras, ..Listed::new(name, target) })
     });
-    let lock = Lock::of_whole_project(listed.collect::<Result<_, _>>()?);
+    let mut lock = Lock::of_whole_project(listed.collect::<Result<_, _>>()?);
+    if root["supported-markers"].items().is_empty() {
+        lock.platforms = Platforms::All(root["requires-python"].to_text());
+    }
+    let requests = requests(root);
+    if !requests.is_empty() {
+        lock.extras = Extras::Only(requests.into_iter().flat_map(named_extras).collect());
+    }
     Ok(Lock { is_known_version: version == "1", version: Some(version), ..lock })
+}
+
+/// What the project and its members declared when they were locked. Early releases of uv kept no record.
+fn requests<'n, 'a>(root: &'n Node<'a>) -> Vec<&'n Node<'a>> {
+    let mut lists = Vec::new();
+    for metadata in root["package"].items().iter().map(|entry| &entry["metadata"]) {
+        lists.push(&metadata["requires-dist"]);
+        lists.extend(metadata["requires-dev"].entries().map(|(_, list)| list));
+    }
+    lists.push(&root["manifest"]["requirements"]);
+    lists.extend(root["manifest"]["dependency-groups"].entries().map(|(_, list)| list));
+    lists.into_iter().flat_map(Node::items).collect()
 }
 
 fn needs(list: &Node<'_>) -> Vec<Need> {

@@ -1,6 +1,9 @@
 mod compiled;
+mod hashed;
 mod lockfiles;
 mod manifests;
+mod staleness;
+mod tools;
 
 use codegenie_facts::graph::{Dependency, Package, Project};
 use codegenie_probe_common::testing::*;

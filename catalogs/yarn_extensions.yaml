@@ -1,0 +1,84 @@
+# The dependencies that Yarn 2 and later add to packages that forgot them, and leave out of those packages' entries
+# in yarn.lock. The facts are those of @yarnpkg/extensions 2.0.7.
+catalog_version: 1
+entries:
+  - {name: "@babel/parser@*", dependencies: {"@babel/types": "^7.8.3"}}
+  - {name: "@cypress/snapshot@*", dependencies: {debug: "^3.2.7"}}
+  - {name: "@google-cloud/firestore@<=4.9.3", dependencies: {protobufjs: "^6.8.6"}}
+  - {name: "@npmcli/metavuln-calculator@<2.0.0", dependencies: {json-parse-even-better-errors: "^2.3.1"}}
+  - {name: "@playwright/test@<=1.14.1", dependencies: {jest-matcher-utils: "^26.4.2"}}
+  - {name: "@pm2/agent@<1.0.4", dependencies: {debug: "*"}}
+  - {name: "@rebass/forms@*", dependencies: {"@styled-system/should-forward-prop": "^5.0.0"}}
+  - {name: "@vue/cli-plugin-typescript@<=5.0.0-alpha.0", dependencies: {babel-loader: "^8.1.0"}}
+  - {name: "@vue/cli-plugin-typescript@<=5.0.0-beta.0", dependencies: {"@babel/core": "^7.12.16"}}
+  - {name: "@vuetify/cli-plugin-utils@<=0.0.4", dependencies: {semver: "^6.3.0"}}
+  - {name: "@webpack-cli/package-utils@<=1.0.1-alpha.4", dependencies: {cross-spawn: "^7.0.3"}}
+  - {name: "babel-plugin-remove-graphql-queries@<3.14.0-next.1", dependencies: {"@babel/runtime": "^7.14.8"}}
+  - {name: "babel-plugin-remove-graphql-queries@<=3.14.0-next.1", dependencies: {gatsby-core-utils: "^2.8.0-next.1"}}
+  - {name: "babel-plugin-remove-graphql-queries@<=4.20.0-next.0", dependencies: {"@babel/types": "^7.15.4"}}
+  - {name: "babel-preset-gatsby-package@<1.14.0-next.1", dependencies: {"@babel/runtime": "^7.14.8"}}
+  - {name: "babel-preset-react-app@10.0.x <10.0.2", dependencies: {"@babel/plugin-proposal-private-property-in-object": "^7.16.7"}}
+  - {name: "bin-links@<2.3.0", dependencies: {mkdirp-infer-owner: "^1.0.2"}}
+  - {name: "cacheable-lookup@<4.1.2", dependencies: {"@types/keyv": "^3.1.1"}}
+  - {name: "cordova-ios@<=6.3.0", dependencies: {underscore: "^1.9.2"}}
+  - {name: "cordova-lib@<=10.0.1", dependencies: {underscore: "^1.9.2"}}
+  - {name: "create-gatsby@<1.14.0-next.1", dependencies: {"@babel/runtime": "^7.14.8"}}
+  - {name: "elm-webpack-loader@*", dependencies: {temp: "^0.9.4"}}
+  - {name: "eslint-import-resolver-vite@<2.0.1", dependencies: {debug: "^4.3.4", resolve: "^1.22.8"}}
+  - {name: "focus-trap-react@^8.0.0", dependencies: {tabbable: "^5.3.2"}}
+  - {name: "gatsby-admin@<0.24.0-next.1", dependencies: {"@babel/runtime": "^7.14.8"}}
+  - {name: "gatsby-cli@<3.14.0-next.1", dependencies: {"@babel/runtime": "^7.14.8"}}
+  - {name: "gatsby-core-utils@<2.14.0-next.1", dependencies: {got: "8.3.2", "@babel/runtime": "^7.14.8"}}
+  - {name: "gatsby-design-tokens@<3.14.0-next.1", dependencies: {"@babel/runtime": "^7.14.8"}}
+  - {name: "gatsby-legacy-polyfills@<1.14.0-next.1", dependencies: {"@babel/runtime": "^7.14.8"}}
+  - {name: "gatsby-plugin-benchmark-reporting@<1.14.0-next.1", dependencies: {"@babel/runtime": "^7.14.8"}}
+  - {name: "gatsby-plugin-gatsby-cloud@<=3.1.0-next.0", dependencies: {gatsby-core-utils: "^2.13.0-next.0"}}
+  - {name: "gatsby-plugin-graphql-config@<0.23.0-next.1", dependencies: {"@babel/runtime": "^7.14.8"}}
+  - {name: "gatsby-plugin-i18n@*", dependencies: {ramda: "^0.24.1"}}
+  - {name: "gatsby-plugin-image@<1.14.0-next.1", dependencies: {"@babel/runtime": "^7.14.8"}}
+  - {name: "gatsby-plugin-mdx@<2.14.0-next.1", dependencies: {"@babel/runtime": "^7.14.8"}}
+  - {name: "gatsby-plugin-mdx@<3.1.0-next.1", dependencies: {mkdirp: "^1.0.4"}}
+  - {name: "gatsby-plugin-netlify-cms@<5.14.0-next.1", dependencies: {"@babel/runtime": "^7.14.8"}}
+  - {name: "gatsby-plugin-netlify@3.13.0-next.1", dependencies: {gatsby-core-utils: "^2.13.0-next.0"}}
+  - {name: "gatsby-plugin-no-sourcemaps@<3.14.0-next.1", dependencies: {"@babel/runtime": "^7.14.8"}}
+  - {name: "gatsby-plugin-page-creator@<3.14.0-next.1", dependencies: {"@babel/runtime": "^7.14.8"}}
+  - {name: "gatsby-plugin-page-creator@<=4.20.0-next.1", dependencies: {fs-extra: "^10.1.0"}}
+  - {name: "gatsby-plugin-preact@<5.14.0-next.1", dependencies: {"@babel/runtime": "^7.14.8"}}
+  - {name: "gatsby-plugin-preload-fonts@<2.14.0-next.1", dependencies: {"@babel/runtime": "^7.14.8"}}
+  - {name: "gatsby-plugin-schema-snapshot@<2.14.0-next.1", dependencies: {"@babel/runtime": "^7.14.8"}}
+  - {name: "gatsby-plugin-sharp@<=4.6.0-next.3", dependencies: {debug: "^4.3.1"}}
+  - {name: "gatsby-plugin-styletron@<6.14.0-next.1", dependencies: {"@babel/runtime": "^7.14.8"}}
+  - {name: "gatsby-plugin-subfont@<3.14.0-next.1", dependencies: {"@babel/runtime": "^7.14.8"}}
+  - {name: "gatsby-plugin-utils@<1.14.0-next.1", dependencies: {"@babel/runtime": "^7.14.8"}}
+  - {name: "gatsby-plugin-utils@<=3.14.0-next.1", dependencies: {fastq: "^1.13.0"}}
+  - {name: "gatsby-react-router-scroll@<=5.6.0-next.0", dependencies: {prop-types: "^15.7.2"}}
+  - {name: "gatsby-recipes@<0.25.0-next.1", dependencies: {"@babel/runtime": "^7.14.8"}}
+  - {name: "gatsby-remark-prismjs@<3.3.28", dependencies: {lodash: "^4"}}
+  - {name: "gatsby-source-apiserver@*", dependencies: {babel-polyfill: "^6.26.0"}}
+  - {name: "gatsby-source-shopify@<5.6.0-next.1", dependencies: {"@babel/runtime": "^7.14.8"}}
+  - {name: "gatsby-source-wikipedia@<3.14.0-next.1", dependencies: {"@babel/runtime": "^7.14.8"}}
+  - {name: "gatsby-transformer-screenshot@<3.14.0-next.1", dependencies: {"@babel/runtime": "^7.14.8"}}
+  - {name: "gatsby-worker@<0.5.0-next.1", dependencies: {"@babel/runtime": "^7.14.8"}}
+  - {name: "got@<11", dependencies: {"@types/responselike": "^1.0.0", "@types/keyv": "^3.1.1"}}
+  - {name: "jest-vue-preprocessor@*", dependencies: {"@babel/core": "7.8.7", "@babel/template": "7.8.6"}}
+  - {name: "jss-plugin-rule-value-function@<=10.1.1", dependencies: {tiny-warning: "^1.0.2"}}
+  - {name: "material-table@^2.0.0", dependencies: {"@babel/runtime": "^7.11.2"}}
+  - {name: "mqtt@<4.2.7", dependencies: {duplexify: "^4.1.1"}}
+  - {name: "notistack@^3.0.0", dependencies: {csstype: "^3.0.10"}}
+  - {name: "query-ast@<1.0.5", dependencies: {lodash: "^4.17.21"}}
+  - {name: "react-bootstrap-table2-paginator@*", dependencies: {classnames: "^2.2.6"}}
+  - {name: "react-instantsearch-dom@<=6.7.0", dependencies: {react-fast-compare: "^3.0.0"}}
+  - {name: "scss-parser@<=1.0.5", dependencies: {lodash: "^4.17.21"}}
+  - {name: "skypack@<=0.3.2", dependencies: {tar: "^6.1.0"}}
+  - {name: "snowpack@<3.8.6", dependencies: {magic-string: "^0.25.7"}}
+  - {name: "snowpack@>=3.3.0", dependencies: {node-gyp: "^7.1.0"}}
+  - {name: "sodium@>=3", dependencies: {node-gyp: "^3.8.0"}}
+  - {name: "terser@<=5.10.0", dependencies: {acorn: "^8.5.0"}}
+  - {name: "testcafe-legacy-api@<=4.2.0", dependencies: {testcafe-hammerhead: "^17.0.1", read-file-relative: "^1.2.0"}}
+  - {name: "testcafe@<=1.10.1", dependencies: {"@babel/plugin-transform-for-of": "^7.12.1", "@babel/runtime": "^7.12.5"}}
+  - {name: "typescript-language-server@*", dependencies: {vscode-jsonrpc: "^5.0.1", vscode-languageserver-protocol: "^3.15.0"}}
+  - {name: "unified@<10", dependencies: {"@types/unist": "^2.0.0"}}
+  - {name: "useragent@^2.0.0", dependencies: {request: "^2.88.0", yamlparser: "0.0.x", semver: "5.5.x"}}
+  - {name: "vue-cli-plugin-vuetify@<=2.0.3", dependencies: {semver: "^6.3.0"}}
+  - {name: "vue-cli-plugin-vuetify@<=2.0.4", dependencies: {null-loader: "^3.0.0"}}
+  - {name: "winston-transport@<=4.4.0", dependencies: {logform: "^2.2.0"}}
