@@ -1,9 +1,13 @@
-//! Finds a repository's CI pipelines and what they run.
+//! Finds a repository's CI pipelines, what they run, and what is risky in them.
 
+mod catalog;
 mod choice;
+mod expressions;
 mod graph;
 mod pipeline;
 mod providers;
+mod rules;
+mod steps;
 #[cfg(test)]
 mod tests;
 
@@ -13,6 +17,7 @@ use codegenie_probe_common::sorted;
 use codegenie_sdk::{Confidence, Host, Manifest, Probe, Report, Result};
 use serde::Deserialize;
 
+use catalog::Catalog;
 use choice::{Chooser, Purpose};
 use pipeline::Workflow;
 use providers::{Parser, Reader};
@@ -31,12 +36,13 @@ impl Probe for Ci {
     type Slice = Pipelines;
 
     fn manifest() -> Manifest {
-        Manifest::new(Pipelines::PROBE, env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_DESCRIPTION"))
+        let manifest = Manifest::new(Pipelines::PROBE, env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_DESCRIPTION"))
             .slice(Pipelines::NAME, include_str!("../../../schema/probes/ci.schema.json"))
             .graph("github")
             // Local actions, includes and templates may lie anywhere.
             .reads(&["**/*.yml", "**/*.yaml", "**/Jenkinsfile*", "**/.nvmrc", "**/.node-version", "package.json"])
-            .catalogs(&["ci_providers", "ci_commands", "test_frameworks"])
+            .catalogs(&["ci_providers", "ci_commands", "ci_names", "ci_actions", "test_frameworks"]);
+        rules::declare(manifest)
     }
 
     fn gather(host: &impl Host, report: &mut Report) -> Result<Pipelines> {
@@ -52,10 +58,15 @@ impl Probe for Ci {
                 );
                 reader.report.warn("ci.multi_provider", first, message).lower(Confidence::Low);
             }
+            if matches!(provider.parser, Parser::GitlabCi) {
+                reader.catalog = Catalog::load(host)?;
+            }
             workflows.extend(files.iter().filter_map(|file| reader.workflow(provider.parser, &provider.name, file)));
             workflow_files.extend(files);
             providers.push(provider.name);
         }
+        let action_uses = reader.unused_actions()?;
+        rules::check(host, &reader.sources, reader.report)?;
 
         let on_github = workflows.iter().filter(|workflow| workflow.provider == "github_actions");
         let mut workflow_uses: Vec<Uses> = on_github.map(|workflow| workflow.uses.clone()).collect();
@@ -78,9 +89,10 @@ impl Probe for Ci {
             references_secrets: sorted(workflows.iter().flat_map(|workflow| workflow.uses.secrets.clone())),
             actions: sorted(workflows.iter().flat_map(|workflow| workflow.uses.actions.clone()))
                 .into_iter()
-                .map(action)
+                .map(|uses| Action { pinned: Action::is_pinned(&uses), uses })
                 .collect(),
             workflow_uses,
+            action_uses,
             node_versions: reader.node_versions.into_iter().collect(),
             workflows: {
                 workflows.sort_by(|a, b| a.path.cmp(&b.path));
@@ -88,10 +100,4 @@ impl Probe for Ci {
             },
         })
     }
-}
-
-fn action(uses: String) -> Action {
-    let is_commit =
-        |reference: &str| matches!(reference.len(), 40 | 64) && reference.bytes().all(|byte| byte.is_ascii_hexdigit());
-    Action { pinned: uses.rsplit_once('@').is_some_and(|(_, reference)| is_commit(reference)), uses }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use codegenie_facts::slices::deployment::{Chart, Environment, ImageReference};
-use codegenie_sdk::{Node, path, yaml};
+use codegenie_sdk::{Node, path};
 
 use crate::files::Files;
 
@@ -14,9 +14,14 @@ pub(crate) fn charts(files: &mut Files<'_>) -> Vec<Chart> {
     for file in files.paths.iter().filter(|file| path::file_name(file).starts_with("values")) {
         values_files.entry(path::parent(file).to_owned()).or_default().push(file.clone());
     }
+    let mut charts_in = BTreeMap::<&str, usize>::new();
+    for folder in &folders {
+        *charts_in.entry(path::parent(folder)).or_default() += 1;
+    }
     let describe = |folder: &String| {
         let parent = path::parent(folder);
-        let alone = folders.iter().all(|other| other != parent && (other == folder || path::parent(other) != parent));
+        let is_subchart = folders.binary_search_by(|other| other.as_str().cmp(parent)).is_ok();
+        let alone = !is_subchart && charts_in.get(parent) == Some(&1);
         // The chart's own come last, so that they win where a name is in both places.
         let places = [Some(parent).filter(|_| alone), Some(folder)];
         chart(files, folder, places.into_iter().flatten().filter_map(|place| values_files.get(place)).flatten())
@@ -27,10 +32,10 @@ pub(crate) fn charts(files: &mut Files<'_>) -> Vec<Chart> {
 fn chart<'a>(files: &mut Files<'_>, folder: &str, values_files: impl Iterator<Item = &'a String> + Clone) -> Chart {
     let (manifest_file, values_file) = (path::join(folder, "Chart.yaml"), path::join(folder, "values.yaml"));
     let manifest_text = files.text(&manifest_file).unwrap_or_default();
-    let manifest = files.accept(&manifest_file, yaml::parse(&manifest_text)).unwrap_or_default();
+    let manifest = files.only_document(&manifest_file, &manifest_text).unwrap_or_default();
     let values_text =
         values_files.clone().find(|file| **file == values_file).and_then(|file| files.text(file)).unwrap_or_default();
-    let values = files.accept(&values_file, yaml::parse(&values_text)).unwrap_or_default();
+    let values = files.only_document(&values_file, &values_text).unwrap_or_default();
 
     let app_version = manifest["appVersion"].text();
     let image_reference = Values { layers: &[(&values_file, &values)], app_version }.image(files);
@@ -38,7 +43,7 @@ fn chart<'a>(files: &mut Files<'_>, folder: &str, values_files: impl Iterator<It
         values_files.filter_map(|file| Some((environment_name(path::file_name(file))?, file))).collect();
     let environments = named.into_iter().map(|(name, file)| {
         let text = files.text(file);
-        let overlay = text.as_deref().and_then(|text| files.accept(file, yaml::parse(text)));
+        let overlay = text.as_deref().and_then(|text| files.only_document(file, text));
         let image_reference = overlay.and_then(|overlay| {
             Values { layers: &[(&values_file, &values), (file, &overlay)], app_version }.image(files)
         });

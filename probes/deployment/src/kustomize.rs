@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use codegenie_facts::slices::deployment::Kustomization;
 use codegenie_probe_common::sorted;
-use codegenie_sdk::{Confidence, Node, caps, path, yaml};
+use codegenie_sdk::{Confidence, Node, path};
 
 use crate::files::Files;
-use crate::kubernetes;
+use crate::patches;
 
 const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 const MAX_DEPTH: usize = 32;
-/// Folders visited for one kustomization. Bases that each name the next twice would never end.
+/// Folders built anew for one kustomization. Components that each name the next twice would never end.
 const MAX_VISITS: usize = 2000;
 
 #[derive(Default)]
@@ -38,12 +38,13 @@ impl Kustomizations {
             files.paths.iter().filter(|file| FILE_NAMES.contains(&path::file_name(file))).cloned().collect::<Vec<_>>()
         {
             let text = files.text(&file).unwrap_or_default();
-            let root = files.accept(&file, yaml::parse(&text)).unwrap_or_default();
+            let root = files.only_document(&file, &text).unwrap_or_default();
+            found.used_files.extend(patches::check(files, &file, &text, &root));
             definitions.entry(path::parent(&file).to_owned()).or_insert(found.define(files, &file, &root));
         }
+        let mut build = Build::new(files, &definitions);
         for (folder, definition) in &definitions {
-            let mut build = Build { files, definitions: &definitions, chain: Vec::new(), visits: 0 };
-            let images = build.apply(folder, BTreeSet::new()).into_iter().collect();
+            let images = build.images(folder).into_iter().collect();
             found.all.push(Kustomization {
                 path: folder.clone(),
                 resources: sorted(definition.resources.clone()),
@@ -61,18 +62,6 @@ impl Kustomizations {
         let (resources, components) = (paths(&["resources", "bases"]), paths(&["components"]));
         self.used_files.extend(resources.iter().cloned());
 
-        for patch in ["patches", "patchesStrategicMerge", "patchesJson6902"].iter().flat_map(|key| root[key].items()) {
-            let written = patch.text().or(patch["path"].text()).or(patch["patch"].text()).unwrap_or_default();
-            let patch_file = Some(written)
-                .filter(|written| !written.contains('\n'))
-                .and_then(|written| path::resolve(path::parent(file), written));
-            let text = patch_file.as_ref().and_then(|patch_file| files.repo.read_text(patch_file, caps::FILE).ok());
-            if may_change_images(text.as_deref().unwrap_or(written)) {
-                let message = "a patch may add, change or remove an image, and patches are not applied to `images`";
-                files.report.warn("kustomization.patch_not_applied", file, message).lower(Confidence::Medium);
-            }
-            self.used_files.extend(patch_file);
-        }
         Definition {
             file: file.to_owned(),
             resources,
@@ -101,20 +90,61 @@ impl Kustomizations {
     }
 }
 
-/// Works out the images of one kustomization.
+/// Works out the images of kustomizations, and of each base only once.
 struct Build<'a, 'f> {
     files: &'a mut Files<'f>,
     definitions: &'a BTreeMap<String, Definition>,
+    /// Those that no cap cut short.
+    built: BTreeMap<&'a str, Built>,
     chain: Vec<&'a str>,
+    /// The longest that the chain was within the base at hand.
+    deepest: usize,
     visits: usize,
+    /// How often a cap was met.
+    cuts: usize,
 }
 
-impl<'a> Build<'a, '_> {
+struct Built {
+    images: BTreeSet<String>,
+    /// Its own level and those below, so that the cap on depth holds in whatever order folders are built.
+    height: usize,
+}
+
+impl<'a, 'f> Build<'a, 'f> {
+    fn new(files: &'a mut Files<'f>, definitions: &'a BTreeMap<String, Definition>) -> Self {
+        Self { files, definitions, built: BTreeMap::new(), chain: Vec::new(), deepest: 0, visits: 0, cuts: 0 }
+    }
+
+    fn images(&mut self, folder: &'a str) -> BTreeSet<String> {
+        self.visits = 0;
+        self.base(folder)
+    }
+
+    fn base(&mut self, folder: &'a str) -> BTreeSet<String> {
+        let depth = self.chain.len();
+        if let Some(built) = self.built.get(folder).filter(|built| depth + built.height <= MAX_DEPTH) {
+            self.deepest = self.deepest.max(depth + built.height);
+            return built.images.clone();
+        }
+        let deepest_before = std::mem::replace(&mut self.deepest, depth);
+        let cuts_before = self.cuts;
+        let visits_before = self.visits;
+        let images = self.apply(folder, BTreeSet::new());
+        if self.cuts == cuts_before {
+            self.built.insert(folder, Built { images: images.clone(), height: self.deepest - depth });
+            // It is never built again, so a long list of bases is no danger.
+            self.visits = visits_before;
+        }
+        self.deepest = self.deepest.max(deepest_before);
+        images
+    }
+
     /// A base starts from no images. A component starts from those of the kustomization that uses it.
     fn apply(&mut self, folder: &'a str, mut images: BTreeSet<String>) -> BTreeSet<String> {
         let definition: &'a Definition = &self.definitions[folder];
         self.visits += 1;
         if self.chain.contains(&folder) || self.chain.len() == MAX_DEPTH || self.visits > MAX_VISITS {
+            self.cuts += 1;
             let message = "its bases go in a circle or on too far, so some images are left out";
             self.files
                 .report
@@ -123,9 +153,10 @@ impl<'a> Build<'a, '_> {
             return images;
         }
         self.chain.push(folder);
+        self.deepest = self.deepest.max(self.chain.len());
         for resource in &definition.resources {
             if self.definitions.contains_key(resource) {
-                images.extend(self.apply(resource, BTreeSet::new()));
+                images.extend(self.base(resource));
             } else if let Some(workloads) =
                 Some(resource).filter(|file| is_manifest(file)).and_then(|file| self.files.workloads(file))
             {
@@ -147,10 +178,10 @@ impl<'a> Build<'a, '_> {
             }
         }
         self.chain.pop();
+        for change in &definition.overrides {
+            change.apply(&mut images);
+        }
         images
-            .into_iter()
-            .map(|image| definition.overrides.iter().fold(image, |image, change| change.apply(image)))
-            .collect()
     }
 
     fn missing(&mut self, definition: &Definition, resource: &str) {
@@ -158,12 +189,6 @@ impl<'a> Build<'a, '_> {
             format!("`{resource}` is neither a manifest nor a kustomization of the repository, and is left out");
         self.files.report.warn("kustomization.resource_missing", &definition.file, message).lower(Confidence::Medium);
     }
-}
-
-fn may_change_images(patch: &str) -> bool {
-    let deletes_workload =
-        |document: &str| document.contains("$patch: delete") && document.lines().any(kubernetes::names_workload);
-    patch.contains("image:") || patch.contains("/image") || patch.split("\n---").any(deletes_workload)
 }
 
 fn is_manifest(file: &str) -> bool {
@@ -192,13 +217,26 @@ impl Override {
         })
     }
 
-    fn apply(&self, image: String) -> String {
-        let (name, version) = split_image(&image);
-        // kustomize also accepts a `name` that has the image's tag in it.
-        if name != self.name && image.split('@').next() != Some(&self.name) && image != self.name {
-            return image;
+    fn apply(&self, images: &mut BTreeSet<String>) {
+        // The set is sorted, so what has this name is in two runs, and the rest need not be looked at.
+        let starting = |mark: char| {
+            let start = format!("{}{mark}", self.name);
+            images.range(start.clone()..).take_while(move |image| image.starts_with(&start))
+        };
+        let candidates = images.get(&self.name).into_iter().chain(starting(':')).chain(starting('@'));
+        let matched: Vec<String> = candidates.filter(|image| self.matches(image)).cloned().collect();
+        for image in &matched {
+            images.remove(image);
         }
-        [self.new_name.as_deref().unwrap_or(name), self.new_version.as_deref().unwrap_or(version)].concat()
+        images.extend(matched.iter().map(|image| {
+            let (name, version) = split_image(image);
+            [self.new_name.as_deref().unwrap_or(name), self.new_version.as_deref().unwrap_or(version)].concat()
+        }));
+    }
+
+    /// kustomize also accepts a `name` that has the image's tag in it.
+    fn matches(&self, image: &str) -> bool {
+        split_image(image).0 == self.name || image.split('@').next() == Some(&self.name) || image == self.name
     }
 }
 

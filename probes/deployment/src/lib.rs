@@ -1,22 +1,41 @@
 //! Finds how a repository is deployed. Nothing is rendered or built: templates stay unread.
 
 mod compose;
+mod compose_builds;
+mod compose_purposes;
+mod compose_references;
+mod compose_signs;
 mod files;
 mod helm;
+mod json_manifests;
 mod kubernetes;
 mod kustomize;
 mod markers;
+mod outline;
+mod patches;
+mod templates;
 #[cfg(test)]
 mod tests;
 
 use codegenie_facts::slices::Slice;
 use codegenie_facts::slices::deployment::{Deployments, Kind, Workload};
+use codegenie_probe_common::containers;
 use codegenie_probe_common::fixtures::{self, Fixtures};
 use codegenie_probe_common::sorted;
 use codegenie_sdk::{Confidence, Host, Manifest, Probe, Report, Result};
 
 use files::Files;
 use kustomize::Kustomizations;
+
+const READS: &[&str] = &[
+    "**/*.yaml",
+    "**/*.yml",
+    "**/*.json",
+    "**/Kustomization",
+    "**/.env.example",
+    "**/.env.sample",
+    "**/.env.template",
+];
 
 /// The probe.
 pub struct Deployment;
@@ -27,24 +46,27 @@ impl Probe for Deployment {
     fn manifest() -> Manifest {
         Manifest::new(Deployments::PROBE, env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_DESCRIPTION"))
             .slice(Deployments::NAME, include_str!("../../../schema/probes/deployment.schema.json"))
-            // JSON is read only where a kustomization names it.
-            .reads(&[
-                "**/*.yaml",
-                "**/*.yml",
-                "**/*.json",
-                "**/Kustomization",
-                "**/.env.example",
-                "**/.env.sample",
-                "**/.env.template",
+            .reads([READS, templates::GLOBS].concat().leak())
+            .catalogs(&[
+                "platforms",
+                "languages",
+                outline::CATALOG,
+                json_manifests::CATALOG,
+                containers::CATALOG,
+                compose_purposes::CATALOG,
+                fixtures::CATALOG,
             ])
-            .catalogs(&["platforms", fixtures::CATALOG])
     }
 
     fn gather(host: &impl Host, report: &mut Report) -> Result<Deployments> {
         let fixtures = Fixtures::load(host)?;
         let mut files = Files::list(host, report, &fixtures)?;
         let charts = helm::charts(&mut files);
-        let workloads = files.all_workloads(&charts);
+        let mut workloads = files.scan_all(&charts);
+        let mut services = compose_references::workloads(&mut files);
+        compose_purposes::mark(host, &mut files, &fixtures, &mut services)?;
+        workloads.extend(services);
+        workloads.sort_by(|a, b| (&a.path, &a.kind, &a.name).cmp(&(&b.path, &b.kind, &b.name)));
         let kustomize = Kustomizations::read(&mut files);
         let terraform_files = fixtures.named(host, ["*.tf"])?;
 
@@ -57,7 +79,7 @@ impl Probe for Deployment {
                     .iter()
                     .any(|workload| !workload.is_compose() && !kustomize.used_files.contains(&workload.path)),
             ),
-            (Kind::Compose, workloads.iter().any(Workload::is_compose)),
+            (Kind::Compose, workloads.iter().any(|workload| workload.is_compose() && workload.purpose.is_none())),
             (Kind::Terraform, !terraform_files.is_empty()),
         ];
         let types: Vec<Kind> = present.into_iter().filter_map(|(kind, present)| present.then_some(kind)).collect();

@@ -23,12 +23,18 @@ fn mentions(file: &File) -> Vec<Mention<'_>> {
     found
 }
 
-/// `name:tag@digest`. None where an `ARG` or a template leaves part of it open, which has its diagnostic.
-fn mention<'a>(file: &'a str, image: &'a str) -> Option<Mention<'a>> {
+/// The parts of `name:tag@digest`.
+pub(crate) fn parts(image: &str) -> (&str, Option<&str>, Option<&str>) {
     let (named, digest) = image.split_once('@').map_or((image, None), |(named, digest)| (named, Some(digest)));
     // A colon before the last slash is a registry's port.
     let tagged = named.rsplit_once(':').filter(|(_, tag)| !tag.contains('/'));
-    let (name, version) = tagged.unwrap_or((named, digest.unwrap_or("latest")));
+    tagged.map_or((named, None, digest), |(name, tag)| (name, Some(tag), digest))
+}
+
+/// None where an `ARG` or a template leaves part of the image open, which has its diagnostic.
+fn mention<'a>(file: &'a str, image: &'a str) -> Option<Mention<'a>> {
+    let (name, tag, digest) = parts(image);
+    let version = tag.or(digest).unwrap_or("latest");
     let is_whole = !name.is_empty() && !version.is_empty() && !image.contains(['$', '{']);
     is_whole.then_some(Mention { file, name, version, digest })
 }

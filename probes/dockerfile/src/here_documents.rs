@@ -3,23 +3,26 @@
 
 use std::collections::HashMap;
 
-/// The text with every here-document blanked, on the same number of lines.
-pub(crate) fn blanked(text: String) -> String {
+use crate::directives;
+
+/// The shell scripts that here-documents hold, by the line on which their instruction starts.
+pub(crate) type Scripts = HashMap<u32, String>;
+
+/// The text with every here-document blanked, on the same number of lines, and the scripts that went with them.
+pub(crate) fn blanked(text: String) -> (String, Scripts) {
+    let mut scripts = Scripts::new();
     if !text.contains("<<") {
-        return text;
+        return (text, scripts);
     }
     let mut lines: Vec<String> = text.split('\n').map(str::to_owned).collect();
     let last_seen: HashMap<&str, usize> = text.split('\n').map(terminator).zip(0..).collect();
-    let mut directives = text.lines().take_while(|line| line.starts_with('#'));
-    let escape =
-        if directives.any(|line| line.replace(' ', "").eq_ignore_ascii_case("#escape=`")) { '`' } else { '\\' };
+    let escape = directives::escape(&text);
 
     let mut at = 0;
     while at < lines.len() {
         let start = at;
         at += instruction_length(&lines[at..], escape);
-        let code = lines[start..at].iter().filter(|line| !is_filler(line));
-        let instruction: String = code.map(|line| line.trim_end().trim_end_matches(escape)).collect();
+        let instruction = joined(lines[start..at].iter().map(String::as_str), escape);
         let first_body_line = at;
         for name in names(&instruction) {
             // `$(( 1 << 2 ))` has the same look, but no line that ends it.
@@ -28,11 +31,29 @@ pub(crate) fn blanked(text: String) -> String {
             }
         }
         if at > first_body_line {
+            scripts.insert(start as u32 + 1, script(&instruction, lines[first_body_line..at].join("\n")));
             lines[first_body_line..at].fill(String::new());
             lines[start..first_body_line].iter_mut().for_each(|line| *line = line.replace("<<", "__"));
         }
     }
-    lines.join("\n")
+    (lines.join("\n"), scripts)
+}
+
+/// The lines of one instruction as one, without its comments.
+pub(crate) fn joined<'a>(lines: impl Iterator<Item = &'a str>, escape: char) -> String {
+    lines.filter(|line| !is_filler(line)).map(|line| line.trim_end().trim_end_matches(escape)).collect()
+}
+
+/// What a shell gets of an instruction and its here-documents. One that starts with `#!` is written to be run.
+fn script(instruction: &str, bodies: String) -> String {
+    let leads =
+        |word: &&str| word.starts_with("--") || ["onbuild", "run"].iter().any(|known| word.eq_ignore_ascii_case(known));
+    let command = instruction.split_whitespace().skip_while(leads).collect::<Vec<_>>().join(" ");
+    if command.starts_with("<<") || bodies.trim_start().starts_with("#!") {
+        bodies
+    } else {
+        format!("{command}\n{bodies}")
+    }
 }
 
 fn terminator(line: &str) -> &str {

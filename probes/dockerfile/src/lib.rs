@@ -1,7 +1,12 @@
 //! Finds the images that a repository's Dockerfiles build.
 
+mod directives;
 mod graph;
 mod here_documents;
+mod names;
+mod purposes;
+mod risks;
+mod rules;
 mod stages;
 mod syntax;
 #[cfg(test)]
@@ -9,60 +14,54 @@ mod tests;
 
 use codegenie_facts::slices::Slice;
 use codegenie_facts::slices::dockerfile::{Dockerfiles, File};
+use codegenie_probe_common::containers::{self, Devcontainers, Words};
 use codegenie_probe_common::fixtures::{self, Fixtures};
 use codegenie_probe_common::ports::PortBudget;
-use codegenie_sdk::{Host, Manifest, Probe, Report, Result, caps, path};
-use serde::Deserialize;
+use codegenie_sdk::{Host, Manifest, Probe, Report, Result, caps};
+
+use names::{Claim, DEVCONTAINERS, GLOBS, Names};
+use risks::Risks;
 
 /// The probe.
 pub struct Dockerfile;
-
-/// `Dockerfile`, `Dockerfile.*`, `*.Dockerfile` and `Containerfile`, in any letter case.
-const NAMES: &[&str] = &[
-    "**/[Dd][Oo][Cc][Kk][Ee][Rr][Ff][Ii][Ll][Ee]",
-    "**/[Dd][Oo][Cc][Kk][Ee][Rr][Ff][Ii][Ll][Ee].*",
-    "**/*.[Dd][Oo][Cc][Kk][Ee][Rr][Ff][Ii][Ll][Ee]",
-    "**/[Cc][Oo][Nn][Tt][Aa][Ii][Nn][Ee][Rr][Ff][Ii][Ll][Ee]",
-];
 
 impl Probe for Dockerfile {
     type Slice = Dockerfiles;
 
     fn manifest() -> Manifest {
-        Manifest::new(Dockerfiles::PROBE, env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_DESCRIPTION"))
+        rules::declare(Manifest::new(Dockerfiles::PROBE, env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_DESCRIPTION")))
             .slice(Dockerfiles::NAME, include_str!("../../../schema/probes/dockerfile.schema.json"))
             .graph("docker")
-            .applies_when(NAMES)
-            .reads(NAMES)
-            .catalogs(&["languages", fixtures::CATALOG])
+            .applies_when(GLOBS)
+            .reads([GLOBS, DEVCONTAINERS].concat().leak())
+            .catalogs(&["languages", containers::CATALOG, fixtures::CATALOG])
     }
 
     fn gather(host: &impl Host, report: &mut Report) -> Result<Dockerfiles> {
-        #[derive(Deserialize)]
-        struct Language {
-            extensions: Vec<String>,
-        }
         let fixtures = Fixtures::load(host)?;
-        let languages = host.catalog_entries::<Language>("languages")?;
-        // `dockerfile.py` is most likely Python, and `Dockerfile.go` most likely builds Go. Only parsing tells.
-        let may_be_other = |file: &str| {
-            let extension = path::file_name(file).rsplit('.').next().unwrap_or_default();
-            extension == "dockerignore"
-                || languages.iter().flat_map(|language| &language.extensions).any(|known| known == extension)
-        };
+        let names = Names::load(host)?;
         let mut ports = PortBudget::default();
-        let files = host.files(NAMES)?.into_iter().filter(|file| !fixtures.hold(file)).filter_map(|file| {
-            let text =
-                here_documents::blanked(report.accept("dockerfile", &file, host.read_text(&file, caps::FILE))?);
-            let text = if may_be_other(&file) {
-                Some(text).filter(|text| syntax::is_sound(text))?
-            } else {
-                syntax::mended(text, &file, report)?
+        let files = host.files(GLOBS)?.into_iter().filter(|file| !fixtures.hold(file)).filter_map(|file| {
+            let claim = names.claim(&file)?;
+            let text = match host.read_text(&file, caps::FILE) {
+                // An archive or a key that a build copies in.
+                Err(_) if matches!(claim, Claim::Hint) => return None,
+                read => report.accept("dockerfile", &file, read)?,
             };
-            let (stages, image) = stages::evaluate(&text, &file, &mut ports, report)?;
-            Some(File { path: file, stages, image })
+            let (text, scripts) = here_documents::blanked(text);
+            if !claim.is_borne_out_by(&text) {
+                return None;
+            }
+            // A file that names its own frontend is built even if nothing else in it can be read.
+            let mut risks = Risks::new(&file, &text, scripts);
+            let text = syntax::mended(text, &file, report);
+            let built = text.and_then(|text| stages::evaluate(&text, &file, &mut ports, &mut risks, report));
+            risks.report(built.as_ref().map_or(&[], |(stages, _)| stages), report);
+            let (stages, image) = built?;
+            Some(File { path: file, purpose: None, stages, image })
         });
-        let files: Vec<File> = files.collect();
+        let mut files: Vec<File> = files.collect();
+        purposes::mark(&mut files, &Words::load(host)?, &Devcontainers::read(host, report, &fixtures)?);
         if let Some(project) = graph::of(&files) {
             report.add_project(project);
         }

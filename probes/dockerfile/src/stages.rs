@@ -9,6 +9,8 @@ use codegenie_sdk::text::Lines;
 use codegenie_sdk::{Confidence, Report};
 use parse_dockerfile::{FromInstruction, HealthcheckArguments, Instruction};
 
+use crate::risks::Risks;
+
 /// Each stage copies the one that it builds on.
 const MAX_STAGES: usize = 500;
 
@@ -36,6 +38,8 @@ struct State {
     arguments: Variables,
     environment: Variables,
     sets_cmd: bool,
+    /// The line of the `USER` that holds.
+    user_line: u32,
 }
 
 impl State {
@@ -73,11 +77,19 @@ pub(crate) fn evaluate(
     text: &str,
     file: &str,
     ports: &mut PortBudget,
+    risks: &mut Risks<'_>,
     report: &mut Report,
 ) -> Option<(Vec<Stage>, Image)> {
     let mut lines = Lines::new(text);
     let mut build = Build::default();
     for instruction in parse_dockerfile::parse_iter(text).ok()?.map_while(Result::ok) {
+        let line = start(&instruction).map(|offset| lines.at(offset));
+        if let (Some(line), Some(state)) = (line, build.states.last_mut()) {
+            risks.inspect(&instruction, line, &|text| state.expand(text));
+            if matches!(instruction, Instruction::User(_)) {
+                state.user_line = line;
+            }
+        }
         match (&instruction, build.states.last_mut()) {
             (Instruction::From(_), _) if build.stages.len() == MAX_STAGES => {
                 report.error("dockerfile.size_cap_exceeded", file, format!("it has more than {MAX_STAGES} stages"));
@@ -114,7 +126,27 @@ pub(crate) fn evaluate(
             (_, None) => {}
         }
     }
-    Some((build.stages, build.states.pop()?.image))
+    let last = build.states.pop()?;
+    if let Some(user) = &last.image.user {
+        risks.final_user(user, last.user_line);
+    }
+    Some((build.stages, last.image))
+}
+
+/// The offset of an instruction that can give a finding.
+fn start(instruction: &Instruction<'_>) -> Option<usize> {
+    let keyword = match instruction {
+        Instruction::Add(add) => &add.add,
+        Instruction::Cmd(cmd) => &cmd.cmd,
+        Instruction::Copy(copy) => &copy.copy,
+        Instruction::Entrypoint(entrypoint) => &entrypoint.entrypoint,
+        Instruction::Healthcheck(check) => &check.healthcheck,
+        Instruction::Onbuild(later) => &later.onbuild,
+        Instruction::Run(run) => &run.run,
+        Instruction::User(user) => &user.user,
+        _ => return None,
+    };
+    Some(keyword.span.start)
 }
 
 #[derive(Default)]

@@ -3,7 +3,7 @@
 use codegenie_sdk::{Node, path};
 
 use super::Reader;
-use crate::pipeline::{Job, Workflow};
+use crate::pipeline::{Format, Job, Workflow};
 
 const SHELL_KEYS: [&str; 4] = ["script", "bash", "pwsh", "powershell"];
 /// Keys under which further stages, jobs or steps stand; the last ones belong to deployment strategies.
@@ -54,7 +54,9 @@ fn visit(reader: &mut Reader<'_>, jobs: &mut Vec<Job>, file: &str, node: &Node<'
         let own = Some(written.trim_end_matches("@self")).filter(|own| !own.contains(['@', '$']));
         let template = own.and_then(|own| path::resolve(folder, own.trim_start_matches('/')));
         if !template.is_some_and(|template| {
-            reader.with_file(&template, depth, |reader, root| visit(reader, jobs, &template, root, depth + 1))
+            reader.with_file(&template, Format::OtherYaml, depth, |reader, root| {
+                visit(reader, jobs, &template, root, depth + 1)
+            })
         }) {
             reader.not_followed("ci.include_unresolved", (file, node["template"].line()), written);
         }

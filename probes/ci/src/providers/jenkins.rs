@@ -2,9 +2,10 @@
 //! would tell what it really does.
 
 use codegenie_sdk::Confidence;
+use codegenie_sdk::text::Lines;
 
 use super::Reader;
-use crate::pipeline::{Job, Workflow};
+use crate::pipeline::{Format, Job, Source, Workflow};
 
 /// How many tokens may stand between `sh` and its `script:` argument.
 const MAX_ARGUMENT_TOKENS: usize = 16;
@@ -24,19 +25,27 @@ pub(super) fn read(reader: &mut Reader<'_>, text: &str) -> Workflow {
 
     let tokens: Vec<Token<'_>> = tokens(text).collect();
     let mut jobs: Vec<Job> = Vec::new();
+    let mut scripts = Vec::new();
+    let mut lines = Lines::new(text);
     for at in 0..tokens.len() {
         match &tokens[at..tokens.len().min(at + MAX_ARGUMENT_TOKENS)] {
             [Word("stage"), Mark('('), Text(name), ..] | [Word("stage"), Text(name), ..] => jobs.push(Job::new(name)),
             [Word("image" | "docker"), Mark('('), Text(image), ..] | [Word("image" | "docker"), Text(image), ..] => {
                 reader.note_image(image)
             }
-            [Word("sh"), arguments @ ..] if let Some(script) = script(arguments) => {
-                jobs.extend(jobs.is_empty().then(|| Job::new("pipeline")));
-                jobs.last_mut().into_iter().for_each(|job| job.run(&unescaped(script), None));
+            [Word(step @ ("sh" | "bat" | "powershell" | "pwsh")), arguments @ ..]
+                if let Some(script) = script(arguments) =>
+            {
+                scripts.push((lines.at(script.as_ptr().addr() - text.as_ptr().addr()), unescaped(script)));
+                if *step == "sh" {
+                    jobs.extend(jobs.is_empty().then(|| Job::new("pipeline")));
+                    jobs.last_mut().into_iter().for_each(|job| job.run(&unescaped(script), None));
+                }
             }
             _ => {}
         }
     }
+    reader.sources.insert(reader.entry.clone(), Source::new(Format::Jenkinsfile(scripts), text));
     Workflow { jobs, ..Workflow::default() }
 }
 

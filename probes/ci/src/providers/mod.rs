@@ -2,23 +2,22 @@
 
 mod azure;
 mod circleci;
-mod expressions;
 mod github;
 mod gitlab;
 mod jenkins;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use codegenie_facts::slices::ci::Uses;
 use codegenie_probe_common::{accept_or_skip, optional, sorted};
 use codegenie_sdk::{Confidence, Node, Place, Refusal, Repo, Report, caps, path, yaml};
 use serde::Deserialize;
 
-use crate::pipeline::Workflow;
+use crate::catalog::Catalog;
+use crate::pipeline::{Format, MAX_DEPTH, Source, TOO_LARGE, Workflow};
 
-/// How deep actions, includes, templates and references may call each other.
-const MAX_DEPTH: usize = 20;
-/// How many bytes they may add to one workflow. A few lines that each call the next twice would otherwise fill any memory.
+/// How many bytes actions, includes, templates and references may add to one workflow.
+/// A few lines that each call the next twice would otherwise fill any memory.
 const MAX_EXPANSION: usize = 4 << 20;
 
 #[derive(Clone, Copy, Deserialize)]
@@ -34,10 +33,14 @@ pub(crate) enum Parser {
 /// Reads workflows, and collects what is reported across all of them.
 pub(crate) struct Reader<'a> {
     repo: &'a dyn Repo,
+    /// Only GitLab's inputs need it, so it stays empty for other providers.
+    pub(crate) catalog: Catalog,
     pub(crate) report: &'a mut Report,
     /// Those of the entry file being read.
     pub(crate) uses: Uses,
     pub(crate) node_versions: BTreeSet<String>,
+    /// Every file that was read, by its path.
+    pub(crate) sources: BTreeMap<String, Source>,
     /// The entry file being read, and the bytes that it may still expand by.
     entry: String,
     budget: usize,
@@ -45,16 +48,31 @@ pub(crate) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub(crate) fn new(repo: &'a dyn Repo, report: &'a mut Report) -> Self {
-        Self { repo, report, uses: Uses::default(), node_versions: BTreeSet::new(), entry: String::new(), budget: 0 }
+        Self {
+            repo,
+            catalog: Catalog::default(),
+            report,
+            uses: Uses::default(),
+            node_versions: BTreeSet::new(),
+            sources: BTreeMap::new(),
+            entry: String::new(),
+            budget: 0,
+        }
     }
 
     pub(crate) fn workflow(&mut self, parser: Parser, provider: &str, file: &str) -> Option<Workflow> {
         (self.entry, self.budget) = (file.to_owned(), MAX_EXPANSION);
         let read = self.repo.read_text(file, caps::FILE).and_then(|text| match parser {
-            Parser::GithubActions => Ok(github::read(self, &document(&text)?)),
-            Parser::GitlabCi => Ok(gitlab::read(self, &document(&text)?)),
-            Parser::Circleci => Ok(circleci::read(self, &document(&text)?)),
-            Parser::AzurePipelines => Ok(azure::read(self, &document(&text)?)),
+            Parser::GithubActions => {
+                self.each_document(&text, Format::Github, |reader, _, root| github::read(reader, root))
+            }
+            Parser::GitlabCi => self.each_document(&text, Format::OtherYaml, gitlab::read),
+            Parser::Circleci => {
+                self.each_document(&text, Format::OtherYaml, |reader, _, root| circleci::read(reader, root))
+            }
+            Parser::AzurePipelines => {
+                self.each_document(&text, Format::OtherYaml, |reader, _, root| azure::read(reader, root))
+            }
             Parser::Jenkins => Ok(jenkins::read(self, &text)),
         });
         let mut workflow = self.accept(file, read)?;
@@ -68,18 +86,63 @@ impl<'a> Reader<'a> {
         })
     }
 
+    /// Reads the actions that the repository offers and no workflow of its own uses.
+    pub(crate) fn unused_actions(&mut self) -> Result<Vec<Uses>, Refusal> {
+        let mut all = Vec::new();
+        for file in self.repo.files(&["action.{yml,yaml}", ".github/actions/**/action.{yml,yaml}"])? {
+            (self.entry, self.budget) = (file.clone(), MAX_EXPANSION);
+            github::keep_action(self, &file, 0, &mut all);
+        }
+        Ok(all)
+    }
+
+    fn each_document(
+        &mut self,
+        text: &str,
+        format: Format,
+        read: fn(&mut Self, &Node<'_>, &Node<'_>) -> Workflow,
+    ) -> Result<Workflow, Refusal> {
+        let Documents { header, roots } = Documents::parse(text)?;
+        self.sources.insert(self.entry.clone(), Source::new(format, text));
+        Ok(roots.iter().map(|root| read(self, &header, root)).fold(Workflow::default(), Workflow::followed_by))
+    }
+
     fn accept<T>(&mut self, file: &str, result: Result<T, Refusal>) -> Option<T> {
         accept_or_skip(self.report, "ci", "ci.workflow_parse_error", file, result)
     }
 
-    /// Hands a file that a pipeline refers to over to `visit`. Gives false only if there is no such file.
-    fn with_file(&mut self, file: &str, depth: usize, visit: impl FnOnce(&mut Self, &Node<'_>)) -> bool {
+    /// Hands each document of a file that a pipeline refers to over to `visit`.
+    /// Gives false only if there is no such file.
+    fn with_file(
+        &mut self,
+        file: &str,
+        format: Format,
+        depth: usize,
+        mut visit: impl FnMut(&mut Self, &Node<'_>),
+    ) -> bool {
+        self.with_header_and_file(file, format, depth, |reader, _, root| visit(reader, root))
+    }
+
+    /// Like [`Self::with_file`], with the file's header before each document.
+    fn with_header_and_file(
+        &mut self,
+        file: &str,
+        format: Format,
+        depth: usize,
+        mut visit: impl FnMut(&mut Self, &Node<'_>, &Node<'_>),
+    ) -> bool {
         let Some(read) = optional(self.repo.read_text(file, caps::FILE)).transpose() else { return false };
         if let Some(text) = self.accept(file, read)
             && self.may_expand(depth, text.len())
-            && let Some(root) = self.accept(file, document(&text))
+            && let Some(Documents { header, roots }) = self.accept(file, Documents::parse(&text))
         {
-            visit(self, &root);
+            // Being included by another provider must not hide a file from GitHub's rules.
+            if self.sources.get(file).is_none_or(|known| known.format != format && format == Format::Github) {
+                self.sources.insert(file.to_owned(), Source::new(format, &text));
+            }
+            for root in &roots {
+                visit(self, &header, root);
+            }
         }
         true
     }
@@ -88,8 +151,7 @@ impl<'a> Reader<'a> {
         let left = self.budget.checked_sub(bytes.max(64)).filter(|_| depth < MAX_DEPTH);
         self.budget = left.unwrap_or(0);
         if left.is_none() {
-            let message = "what it refers to goes in a circle or grows too large, so some commands are left out";
-            self.report.warn("ci.depth_cap_exceeded", &self.entry, message).lower(Confidence::Low);
+            self.report.warn("ci.depth_cap_exceeded", &self.entry, TOO_LARGE).lower(Confidence::Low);
         }
         left.is_some()
     }
@@ -120,19 +182,23 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The last document, since GitLab puts a `spec` header before the pipeline.
-fn document(text: &str) -> Result<Node<'_>, Refusal> {
-    let root = yaml::parse_all(text)?.pop().unwrap_or_default();
-    if root.is_map() || root.is_null() {
-        Ok(root)
-    } else {
-        Err(Refusal::malformed(root.line(), "it does not hold a YAML map"))
-    }
+struct Documents<'t> {
+    /// The document with `spec` that GitLab puts before a pipeline, or null.
+    header: Node<'t>,
+    /// At least one.
+    roots: Vec<Node<'t>>,
 }
 
-/// Calls `visit` with each scalar below `node`, and the key that it stands under.
-fn each_scalar<'n>(key: &'n str, node: &'n Node<'_>, visit: &mut impl FnMut(&'n str, &'n str)) {
-    node.text().into_iter().for_each(|text| visit(key, text));
-    node.items().iter().for_each(|item| each_scalar(key, item, visit));
-    node.entries().for_each(|(key, value)| each_scalar(key, value, visit));
+impl<'t> Documents<'t> {
+    fn parse(text: &'t str) -> Result<Self, Refusal> {
+        let mut documents = yaml::parse_all(text)?;
+        let last = documents.pop().unwrap_or_default();
+        if !last.is_map() && !last.is_null() {
+            return Err(Refusal::malformed(last.line(), "it does not hold a YAML map"));
+        }
+        let is_body = |root: &Node<'_>| root.entries().any(|(key, _)| key != "spec");
+        let (mut roots, headers): (Vec<_>, Vec<_>) = documents.into_iter().partition(is_body);
+        roots.push(last);
+        Ok(Self { header: headers.into_iter().find(Node::is_map).unwrap_or_default(), roots })
+    }
 }

@@ -1,12 +1,18 @@
-//! GitLab CI. Local includes are merged first, then each job's `extends`, then its `!reference`s.
+//! GitLab CI. Inputs are filled in first, then local includes merged, then each job's `extends` and `!reference`s.
 
-use std::collections::BTreeSet;
+mod includes;
+mod inputs;
+mod interpolation;
 
-use codegenie_sdk::{Node, path};
-use serde_json::{Map, Value};
+use std::collections::BTreeMap;
+
+use codegenie_sdk::{Node, Place};
+use serde_json::Value;
 
 use super::Reader;
 use crate::pipeline::{Job, Workflow};
+use includes::Loaded;
+use interpolation::{REFERENCE, one_or_many};
 
 const KEYWORDS: [&str; 11] = [
     "after_script",
@@ -21,18 +27,15 @@ const KEYWORDS: [&str; 11] = [
     "variables",
     "workflow",
 ];
-/// The key that stands for the tag once the YAML is plain data.
-const REFERENCE: &str = "!reference";
 
-pub(super) fn read(reader: &mut Reader<'_>, root: &Node<'_>) -> Workflow {
-    let (mut config, file) = (Value::Object(Map::new()), reader.entry.clone());
-    load(reader, &mut config, &mut BTreeSet::from([file.clone()]), &file, root, 0);
-    let mut resolver = Resolver { reader, config: &config };
+/// GitLab's own limit on pipelines below the first.
+const MAX_CHILD_LEVELS: usize = 2;
 
-    let definitions = config.as_object().into_iter().flatten();
-    let ids =
-        definitions.filter(|(id, job)| job.is_object() && !id.starts_with('.') && !KEYWORDS.contains(&id.as_str()));
-    let jobs = ids.map(|(id, _)| resolver.job(id)).collect();
+pub(super) fn read(reader: &mut Reader<'_>, header: &Node<'_>, root: &Node<'_>) -> Workflow {
+    let loaded = Loaded::entry(reader, header, root);
+    let config = &loaded.config;
+    let mut resolver = Resolver { reader, config, mentions: &loaded.mentions };
+    let jobs = resolver.jobs(0);
     let events = resolver.events(&config["workflow"]["rules"]);
     Workflow {
         name: config["workflow"]["name"].as_str().map(str::to_owned),
@@ -43,70 +46,44 @@ pub(super) fn read(reader: &mut Reader<'_>, root: &Node<'_>) -> Workflow {
     }
 }
 
-/// Lays a file over the files that it includes. Each file counts once.
-fn load(
-    reader: &mut Reader<'_>,
-    config: &mut Value,
-    seen: &mut BTreeSet<String>,
-    file: &str,
-    root: &Node<'_>,
-    depth: usize,
-) {
-    for include in root["include"].one_or_many() {
-        let local = include.as_str().or(include["local"].as_str()).filter(|written| !written.contains("://"));
-        let mut found = false;
-        for included in local.map(|written| included_files(reader, written)).unwrap_or_default() {
-            found |= !seen.insert(included.clone())
-                || reader
-                    .with_file(&included, depth, |reader, root| load(reader, config, seen, &included, root, depth + 1));
-        }
-        if !found {
-            let named = include.text().or_else(|| include.entries().find_map(|(_, value)| value.text()));
-            reader.not_followed("ci.include_unresolved", (file, include.line()), named.unwrap_or("include"));
-        }
-    }
-    merge(config, plain(root));
-}
-
-fn included_files(reader: &Reader<'_>, written: &str) -> Vec<String> {
-    match path::resolve(".", written.trim_start_matches('/')) {
-        // GitLab's `**` also crosses folders when more of a name follows it.
-        Some(glob) if glob.contains('*') => reader.repo.files(&[&glob.replace("**.", "**/*.")]).unwrap_or_default(),
-        file => file.into_iter().collect(),
-    }
-}
-
-fn plain(node: &Node<'_>) -> Value {
-    match node.text() {
-        Some(text) => text.into(),
-        None if node.tag() == Some("reference") => Value::from_iter([(REFERENCE, node.to_json())]),
-        None if node.is_list() => node.items().iter().map(plain).collect(),
-        None if node.is_map() => node.entries().map(|(key, value)| (key, plain(value))).collect(),
-        None => Value::Null,
-    }
-}
-
-/// Maps merge key by key; anything else is replaced.
-fn merge(base: &mut Value, over: Value) {
-    match (base, over) {
-        (Value::Object(base), Value::Object(over)) => {
-            over.into_iter().for_each(|(key, value)| merge(base.entry(key).or_insert(Value::Null), value))
-        }
-        (base, Value::Null) if base.is_object() => {}
-        (base, over) => *base = over,
-    }
-}
-
-fn one_or_many(value: &Value) -> &[Value] {
-    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
-}
-
 struct Resolver<'a, 'r> {
     reader: &'a mut Reader<'r>,
     config: &'a Value,
+    mentions: &'a BTreeMap<String, Place>,
 }
 
 impl<'a> Resolver<'a, '_> {
+    /// With those of its child pipelines. `level` counts the pipelines above it.
+    fn jobs(&mut self, level: usize) -> Vec<Job> {
+        let definitions = self.config.as_object().into_iter().flatten();
+        let ids =
+            definitions.filter(|(id, job)| job.is_object() && !id.starts_with('.') && !KEYWORDS.contains(&id.as_str()));
+        let mut jobs = Vec::new();
+        for (id, _) in ids {
+            let job = self.job(id);
+            if level < MAX_CHILD_LEVELS {
+                jobs.extend(self.child_jobs(&job, level));
+            }
+            jobs.push(job);
+        }
+        jobs
+    }
+
+    /// Each is named `parent/child`, since two pipelines may use one id.
+    fn child_jobs(&mut self, parent: &Job, level: usize) -> Vec<Job> {
+        let Some(include) = self.setting(&parent.id, "trigger").get("include") else { return Vec::new() };
+        let includes = self.flattened(include, 0);
+        let loaded = Loaded::child(self.reader, &includes);
+        let mut resolver = Resolver { reader: self.reader, config: &loaded.config, mentions: &loaded.mentions };
+        let mut jobs = resolver.jobs(level + 1);
+        jobs.retain(|_| self.reader.may_expand(0, parent.id.len()));
+        for job in &mut jobs {
+            job.id = format!("{}/{}", parent.id, job.id);
+            job.occasional |= parent.occasional;
+        }
+        jobs
+    }
+
     fn job(&mut self, id: &str) -> Job {
         let mut job = Job::new(id);
         for key in ["before_script", "script", "after_script"] {
@@ -144,8 +121,8 @@ impl<'a> Resolver<'a, '_> {
     /// The last of the jobs that one extends wins.
     fn inherited(&mut self, id: &str, key: &str, depth: usize) -> Option<&'a Value> {
         let Some(job) = self.config.get(id) else {
-            let entry = self.reader.entry.clone();
-            self.reader.not_followed("ci.include_unresolved", &entry, id);
+            let place = self.mentions.get(id).cloned().unwrap_or_else(|| (&self.reader.entry).into());
+            self.reader.not_followed("ci.include_unresolved", place, id);
             return None;
         };
         let mut bases = one_or_many(&job["extends"]).iter().rev().filter_map(Value::as_str);

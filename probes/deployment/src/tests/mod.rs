@@ -1,3 +1,9 @@
+mod compose;
+mod formats;
+mod growth;
+mod manifests;
+mod purposes;
+
 use codegenie_probe_common::testing::*;
 use codegenie_sdk::Confidence;
 use serde_json::json;
@@ -104,6 +110,44 @@ fn what_a_kustomization_cannot_follow_is_reported_and_the_rest_kept() {
     }
 }
 
+#[test]
+fn a_patch_is_reported_where_it_is_written() {
+    let places = |kustomization: &str| {
+        let found = gather::<Subject>(&[
+            ("kustomization.yaml", kustomization),
+            ("image.json", r#"{"image": "a"}"#),
+            ("replicas.yaml", "replicas: 2"),
+            ("unread.patch", ""),
+        ]);
+        assert!(found.ids().iter().all(|id| *id == "kustomization.patch_not_applied"));
+        found.diagnostics.into_iter().map(|one| (one.place.path.unwrap(), one.place.line)).collect::<Vec<_>>()
+    };
+    let own = |line| ("kustomization.yaml".to_owned(), line);
+    let inline = "patches:\n- patch: 'replicas: 2'\n- target: {kind: Pod}\n  patch: |\n    image: a\n\n\
+        patchesStrategicMerge:\n  - |-\n    image: b";
+    assert_eq!(places(inline), [own(Some(3)), own(Some(8))]);
+    for spread in ["a: &a 'image: a'\npatches:\n- patch: *a", "patches:\n-\n  target: {}\n  patch: 'image: a'"] {
+        assert_eq!(places(spread), [own(None)]);
+    }
+    assert_eq!(
+        places("patches: [{path: image.json}, {path: replicas.yaml}]\npatchesStrategicMerge: [unread.patch]"),
+        [("image.json".to_owned(), None), ("unread.patch".to_owned(), None)]
+    );
+}
+
+#[test]
+fn a_second_document_is_read_or_reported() {
+    let stack = "services: {web: {image: a}}\n---\nservices: {web: {ports: [22]}}\n---\nservices: {web: {image: b}}";
+    let found = gather::<Subject>(&[("stack.yml", stack)]).slice;
+    assert_eq!(json!([found["exposed_ports"], found["workloads"][2]["containers"][0]["image"]]), json!([[22], "b"]));
+
+    for file in ["kustomization.yaml", "Chart.yaml", "values.yaml", "values-prod.yaml"] {
+        let found = gather::<Subject>(&[("Chart.yaml", "name: a"), (file, "a: 1\n---\nimage: b")]);
+        assert_eq!((found.ids(), &found.diagnostics[0].place), (vec!["deployment.document_ignored"], &file.into()));
+        assert!(gather::<Subject>(&[("Chart.yaml", "name: a"), (file, "---\na: 1\n---\n")]).diagnostics.is_empty());
+    }
+}
+
 const MANIFEST: &str = "---
 kind: List
 items:
@@ -129,7 +173,7 @@ fn workloads_keep_names_and_never_values() {
     let context = json!({"runAsNonRoot": true});
     assert_eq!(
         found["workloads"],
-        json!([{"path": "any/where.yml", "kind": "CronJob", "name": "report", "security_context": context, "containers": containers}])
+        json!([{"path": "any/where.yml", "kind": "CronJob", "name": "report", "purpose": null, "security_context": context, "containers": containers}])
     );
     assert_eq!((&found["type"], &found["security_context"]), (&json!("raw"), &context));
 }
