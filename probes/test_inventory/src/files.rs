@@ -1,5 +1,7 @@
 //! Counts test files by their names and folders.
 
+use std::collections::BTreeSet;
+
 use codegenie_facts::slices::test_inventory::TestFiles;
 use codegenie_probe_common::fixtures::Fixtures;
 use codegenie_probe_common::has_marker;
@@ -20,7 +22,7 @@ pub(crate) fn count(
     sources: &[String],
 ) -> TestFiles {
     let e2e: Vec<&Framework> = catalog.iter().filter(|framework| framework.is_e2e()).collect();
-    let e2e_roots: Vec<String> = detected
+    let e2e_roots: BTreeSet<String> = detected
         .e2e_configs
         .iter()
         .filter_map(|config| playwright_root(repo, config, detected.unit.is_empty()))
@@ -36,7 +38,7 @@ pub(crate) fn count(
             continue;
         }
         let in_e2e_place = any_folder(&|folder| runs_folder(&e2e, folder))
-            || e2e_roots.iter().any(|root| path::below(root, parent).is_some());
+            || path::ancestors(parent).any(|folder| e2e_roots.contains(folder));
         let in_unit_place = !in_e2e_place && any_folder(&|folder| runs_folder(&detected.unit, folder));
         // Before version 10, Cypress ran whatever lay here, under any name.
         let in_spec_folder = has_marker(&neighbours[0], "cypress/integration/");

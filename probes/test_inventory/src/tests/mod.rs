@@ -1,3 +1,5 @@
+mod ecosystems;
+
 use codegenie_probe_common::testing::*;
 use codegenie_sdk::Confidence;
 use serde_json::json;

@@ -1,0 +1,9 @@
+GO := go
+
+test lint: build ; $(GO) vet
+	@pytest -q
+
+build:
+ifdef CI
+	npm run build
+endif
