@@ -20,8 +20,8 @@ fn entries(scratch: &Scratch) -> Vec<std::path::PathBuf> {
 #[test]
 fn an_edit_reruns_only_the_probes_that_read_the_file() {
     let scratch = warm();
-    assert_eq!(scratch.write("tsconfig.base.json", "{}").reruns(""), ["node_build_system"]);
-    assert_eq!(scratch.write(WORKFLOW, "on: push").reruns(""), ["ci", "deployment"]);
+    assert_eq!(scratch.write("tsconfig.base.json", "{}").reruns(""), ["build_plan", "node_build_system"]);
+    assert_eq!(scratch.write(WORKFLOW, "on: push").reruns(""), ["build_plan", "ci", "deployment"]);
     assert_eq!(scratch.write("src/total.ts", "// new").reruns(""), [""; 0]);
 }
 
@@ -92,7 +92,7 @@ fn without_a_usable_default_cache_gather_runs_and_a_named_one_is_an_error() {
 #[test]
 fn info_counts_gc_removes_the_unused_and_clear_only_what_is_ours() {
     let scratch = warm();
-    scratch.run("cache info").succeeds().prints("holds 8 results");
+    scratch.run("cache info").succeeds().prints("holds 11 results");
     let long_ago = SystemTime::now() - Duration::from_secs(40 * 86_400);
     File::open(&entries(&scratch)[0]).unwrap().set_modified(long_ago).unwrap();
     scratch.run("cache gc").succeeds().prints("removed 1 result ");
@@ -100,6 +100,6 @@ fn info_counts_gc_removes_the_unused_and_clear_only_what_is_ours() {
         .write("../home/.cache/codegenie/results/notes", "")
         .run("cache clear")
         .succeeds()
-        .prints("removed 7 results");
+        .prints("removed 10 results");
     assert_eq!(entries(&scratch).len(), 1);
 }

@@ -84,7 +84,7 @@ fn json_logs_are_events_of_one_run() {
     };
     let count = |events: &[String], name: &str| events.iter().filter(|event| *event == name).count();
     let (first, second) = (events(), events());
-    assert_eq!(["probe.start", "probe.success", "probe.memo.miss"].map(|name| count(&first, name)), [6, 6, 1]);
+    assert_eq!(["probe.start", "probe.success", "probe.memo.miss"].map(|name| count(&first, name)), [9, 9, 1]);
     assert!(count(&first, "probe.memo.hit") >= 3);
-    assert_eq!(count(&second, "probe.cache_hit"), 6);
+    assert_eq!(count(&second, "probe.cache_hit"), 9);
 }

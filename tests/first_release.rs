@@ -58,3 +58,14 @@ fn it_verifies_and_keeps_to_the_published_schema() {
         &serde_yaml::from_str(&scratch.read("../output/repo-context.yaml")).unwrap(),
     );
 }
+
+#[test]
+fn a_field_that_it_lacked_is_not_required() {
+    let scratch = Scratch::fixture("node_monorepo_turbo");
+    scratch.write("Dockerfile", "FROM a").gather("");
+    let mut document: Value = serde_yaml::from_str(&scratch.read(DOCUMENT)).unwrap();
+    for list in ["/probes/dockerfile/dockerfiles/files/0", "/probes/deployment/deployment/workloads/0"] {
+        document.pointer_mut(list).unwrap().as_object_mut().unwrap().remove("purpose").unwrap();
+    }
+    assert_valid(&scratch.run("schema").json(), &document);
+}

@@ -151,6 +151,18 @@ fn secrets_and_the_machines_paths_reach_no_output() {
 }
 
 #[test]
+fn a_secret_is_found_however_its_command_is_written() {
+    let scratch = Scratch::healthy();
+    let scripts = json!({"a": "curl \\\n  -u me:hunter22 \\\n  https://example.test", "b": "mysql -phunter22 shop"});
+    scratch.scripts(scripts).write("Dockerfile", "FROM a\nCMD [\"db\", \"--password\", \"hunter22\"]\n");
+    // The address is longer than a line, and has lost its shape if it is cut before the `@`.
+    let address = format!("https://me:hunter22{}@example.test/a.zip", "x".repeat(100));
+    scratch.write("requirements.txt", format!("{address}\nnot a requirement {address}\n"));
+    let run = scratch.run("gather --format json").succeeds().prints("<REDACTED:option>");
+    scratch.assert_hidden(&run, "hunter22");
+}
+
+#[test]
 fn terminal_escapes_are_spelt_out() {
     let scratch = Scratch::healthy();
     scratch.scripts(json!({"build": "\u{1b}[2J\u{9b}\u{202e}"})).write("\u{1b}]0;x\u{7}/package.json", "{");

@@ -85,7 +85,8 @@ fn a_changed_new_or_removed_manifest_is_unjudged_and_passes_a_severity() {
         let scratch = mixed();
         scratch.commit();
         let printed = edit(&scratch).run("diff HEAD --only node_manifest --fail-on low,package.*").succeeds().stdout;
-        assert!(printed.starts_with("1 place cannot be judged") && !printed.contains("No changes"), "{printed}");
+        // The other place is the whole repository, for the rules of the probes that are left out.
+        assert!(printed.starts_with("2 places cannot be judged") && !printed.contains("No changes"), "{printed}");
         scratch.run("diff HEAD --format sarif").succeeds().prints(file);
         scratch.run("diff HEAD --fail-on package.added").exits(7, &format!("cannot be judged for {file}"));
     }

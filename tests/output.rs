@@ -70,3 +70,17 @@ fn runs_at_the_same_time_leave_one_whole_set() {
     });
     scratch.run("audit verify").succeeds();
 }
+
+#[test]
+fn only_the_newest_audit_records_are_kept() {
+    let scratch = Scratch::healthy();
+    let runs = scratch.configure(serde_json::json!({"audit_records": 2})).path(CONTEXT).join("runs");
+    scratch.gather("");
+    let first = files_below(&runs).remove(0);
+    scratch.write(runs.join("notes.json"), "");
+    scratch.gather("");
+    scratch.gather("");
+    let kept = files_below(&runs);
+    assert!(kept.len() == 3 && !kept.contains(&first) && kept[2].ends_with("notes.json"), "{kept:?}");
+    scratch.run("audit verify").succeeds();
+}

@@ -100,8 +100,8 @@ fn diff_reports_packages_and_no_raw_digest() {
         fields(&diff["unjudged"], &["kind"]),
         json!([
             ["package.install_script_added"],
-            ["package.source_changed"],
             ["package.integrity_changed"],
+            ["package.source_changed"],
             ["package.native_added"]
         ])
     );

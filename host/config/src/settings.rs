@@ -15,6 +15,7 @@ use crate::folders::{self, refuse_inside};
 use crate::limits::{CompileLimits, LimitChanges};
 
 const MAX_DEFAULT_JOBS: usize = 8;
+const DEFAULT_AUDIT_RECORDS: NonZeroUsize = NonZeroUsize::new(100).unwrap();
 const MAX_JOBS: usize = 256;
 
 /// The configuration file. `docs/configuration.md` describes each key.
@@ -29,6 +30,8 @@ pub struct Config {
     pub exec: bool,
     /// How many probes run at once.
     pub jobs: Option<NonZeroUsize>,
+    /// How many audit records an output folder keeps.
+    pub audit_records: NonZeroUsize,
     /// Globs for what is left out of the file set.
     pub exclude: Vec<String>,
     /// Replaces the default limits.
@@ -73,6 +76,12 @@ pub struct ImplementConfig {
     pub environment: Vec<String>,
     /// Values that look like secrets, and are none.
     pub allowed_secrets: Vec<String>,
+    /// More hosts that the install may fetch from.
+    pub install_hosts: Vec<String>,
+    /// The memory that the processes of one command may hold together.
+    pub memory_bytes: Option<NonZeroU64>,
+    /// The size to which a command may write a file.
+    pub file_bytes: Option<NonZeroU64>,
 }
 
 /// The user's settings for one probe.
@@ -98,6 +107,7 @@ impl Default for Config {
             cache_dir: None,
             exec: true,
             jobs: None,
+            audit_records: DEFAULT_AUDIT_RECORDS,
             exclude: Vec::new(),
             limits: LimitChanges::default(),
             compile_limits: CompileLimits::default(),

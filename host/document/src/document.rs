@@ -106,7 +106,7 @@ pub struct ProbeStatus {
     /// The purl type of its graph, if it gives one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ecosystem: Option<String>,
-    /// For an outside probe, or one with no slice: the SHA-256 of each file that its graph accounts for.
+    /// The SHA-256 of each file that its graph accounts for. The built-in probes of Node, Python, CI and Dockerfiles give none.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub files: BTreeMap<String, Option<String>>,
     /// The kinds of finding that it looks for.

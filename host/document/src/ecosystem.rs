@@ -18,10 +18,12 @@ pub struct Ecosystem {
     pub distributions: Vec<Distribution>,
     /// Whether its packages serve the build or the deployment, as actions and base images do.
     pub tooling: bool,
-    /// What OSV lists as packages, and comes with the compiler, so that no graph has it.
+    /// What OSV lists as packages, and comes with the toolchain, so that no graph has it.
     pub toolchain: Vec<String>,
     /// The scripts, besides npm's, that its installer runs by itself. A final `*` stands for any ending.
     pub hooks: Vec<String>,
+    /// Whether one version may have several files, each with its own hash, as Python's wheels do.
+    pub several_files: bool,
     /// How its versions are ordered.
     pub versions: Order,
     pub(crate) ranges: Option<Ranges>,
@@ -47,6 +49,20 @@ pub struct Distribution {
     /// Whether its records name only source packages.
     #[serde(default)]
     pub by_source: bool,
+    /// What may stand before the number of its release in OSV, besides nothing. A `*` stands for any text.
+    #[serde(default)]
+    pub products: Vec<String>,
+    /// The products whose records name the minor release of the fix, and hold for the others too.
+    #[serde(default)]
+    pub across_minors: Vec<String>,
+    /// What OSV calls its release that has no number.
+    pub rolling: Option<String>,
+    /// Words, in lower case, that mark a separate line of builds both in a release's name and in a version.
+    #[serde(default)]
+    pub variants: Vec<String>,
+    /// Whether its records write every RPM epoch but 0.
+    #[serde(default)]
+    pub writes_epochs: bool,
 }
 
 /// An order of versions.
@@ -58,6 +74,8 @@ pub enum Order {
     #[default]
     Numeric,
     Semver,
+    /// Dart's semantic versions, in which `1.0.0+1` is a release after `1.0.0`.
+    Pub,
     Pep440,
     Gem,
     Maven,

@@ -18,8 +18,33 @@ use crate::names::ProbeName;
 
 pub(crate) const VERSION: &str = "1.0.0";
 
-/// It knew only npm's.
-pub(crate) const FRAMEWORKS: &str = "/probes/language_detection/language_stack/framework_hints";
+/// What it did not gather, or only in part: of frameworks it knew only npm's, and it took any compose file for a
+/// deployment. A `*` stands for any index.
+const LATER_FACTS: &[&str] = &[
+    "/probes/deployment/deployment/type",
+    "/probes/deployment/deployment/types",
+    "/probes/deployment/deployment/workloads/*/purpose",
+    "/probes/dockerfile/dockerfiles/files/*/purpose",
+    "/probes/test_inventory/test_inventory/ecosystems",
+    "/probes/node_manifest/manifests/unlisted",
+    "/probes/language_detection/language_stack/framework_hints",
+    "/probes/ci/ci/action_uses",
+    "/probes/python_manifest/python_manifests/unlisted",
+];
+
+/// It gave this slice only where there was a Node project.
+const NODE_ONLY_SLICE: &str = "/probes/test_inventory/test_inventory";
+
+const LATER_FAULTS: &[&str] = &[
+    "ci.input_unresolved",
+    "deployment.dockerfile_not_read",
+    "deployment.include_unresolved",
+    "deployment.not_granted",
+    "devcontainer.unreadable",
+    "git.sparse_checkout",
+    "repo.manifest_not_listed",
+    "tests.count_partial",
+];
 
 /// The only files that it reported as not read.
 const LOCKFILES: &str = "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml shrinkwrap.yaml yarn.lock bun.lock bun.lockb \
@@ -27,8 +52,35 @@ const LOCKFILES: &str = "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml sh
     Gemfile.lock composer.lock gradle.lockfile packages.lock.json Package.resolved Podfile.lock pubspec.lock \
     mix.lock conan.lock flake.lock Chart.lock .terraform.lock.hcl";
 
+/// Whether it gave the fact at this JSON pointer as today's release does.
+pub(crate) fn knew_fact(pointer: &str) -> bool {
+    let lies_in = |fact: &&str| {
+        let mut steps = pointer.split('/');
+        fact.split('/').all(|known| steps.next().is_some_and(|step| known == "*" || known == step))
+    };
+    pointer != NODE_ONLY_SLICE && !LATER_FACTS.iter().any(lies_in)
+}
+
 pub(crate) fn knew_lockfile(file: &str) -> bool {
     LOCKFILES.split_whitespace().any(|name| name == path::file_name(file))
+}
+
+/// Of Python's files it read a few, and of Node's all that are read today.
+pub(crate) fn knew_format(ecosystem: &str, file: &str) -> bool {
+    let name = path::file_name(file);
+    ecosystem != "pypi"
+        || ["pyproject.toml", "uv.lock", "poetry.lock"].contains(&name)
+        || (name.starts_with("requirements") && name.ends_with(".txt"))
+}
+
+/// It did not hold Python's lockfiles against their manifests.
+pub(crate) fn knew_fault(probe: Option<&str>, id: &str, file: Option<&str>) -> bool {
+    match probe {
+        Some(PythonManifests::PROBE) => {
+            id != "lockfile.out_of_date" && file.is_none_or(|file| knew_format("pypi", file))
+        }
+        _ => !LATER_FAULTS.contains(&id),
+    }
 }
 
 /// Two probes had a graph and did not say so. Their slices held part of what a graph holds today.
@@ -107,5 +159,25 @@ fn complete_python(entry: &PythonProject, project: &mut Project) {
 fn forget_lockfile_unless(package_count: Option<usize>, project: &mut Project) {
     if package_count.is_none() {
         project.files = Some(Vec::new());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_later_fact_is_found_at_any_index_and_takes_no_neighbour_with_it() {
+        for (pointer, is_known) in [
+            ("dockerfile/dockerfiles/files/12/purpose", false),
+            ("dockerfile/dockerfiles/files/12/user", true),
+            ("dockerfile/dockerfiles/files/12", true),
+            ("deployment/deployment/workloads/0/purpose", false),
+            ("test_inventory/test_inventory", false),
+            ("test_inventory/test_inventory/ecosystems/1/test_files", false),
+            ("test_inventory/test_inventory/framework", true),
+        ] {
+            assert_eq!(knew_fact(&format!("/probes/{pointer}")), is_known, "{pointer}");
+        }
     }
 }

@@ -7,12 +7,13 @@ mod ecosystems;
 mod first_release;
 pub mod graph;
 pub mod hashes;
+mod live;
 mod names;
 mod purl;
 mod snapshot;
 mod versions;
 
-pub use codegenie_facts::findings::{Finding, Kind as FindingKind, Severity};
+pub use codegenie_facts::findings::{Event, Finding, Kind as FindingKind, Severity};
 pub use codegenie_facts::not_read::{FileKind, UnreadFile};
 pub use codegenie_facts::slices;
 pub use document::{
@@ -20,6 +21,7 @@ pub use document::{
 };
 pub use ecosystem::{Distribution, Ecosystem, Order, loosest_spelling};
 pub use ecosystems::Ecosystems;
+pub use live::{FileContent, LiveFiles};
 pub use names::{DiagnosticId, Digest, FindingId, ProbeName, is_word};
 pub use purl::Purl;
 pub use snapshot::Snapshot;

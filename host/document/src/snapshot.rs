@@ -10,6 +10,7 @@ use crate::document::Document;
 use crate::ecosystems::Ecosystems;
 use crate::first_release;
 use crate::graph::{self, Project};
+use crate::live::LiveFiles;
 use crate::names::ProbeName;
 
 /// All that one run found.
@@ -21,6 +22,8 @@ pub struct Snapshot {
     pub ecosystems: Arc<Ecosystems>,
     /// Of the file that the document was read from, if it was.
     pub file_sha256: Option<String>,
+    /// The files that it was gathered from; none if it was stored.
+    pub files: Option<Arc<dyn LiveFiles>>,
     /// By probe: its raw artifact, as JSON.
     raw: BTreeMap<ProbeName, Arc<String>>,
 }
@@ -35,7 +38,7 @@ impl Snapshot {
         if document.schema_version == first_release::VERSION {
             first_release::upgrade(&mut document, &mut raw, &ecosystems)?;
         }
-        Ok(Self { document, ecosystems, file_sha256: None, raw })
+        Ok(Self { document, ecosystems, file_sha256: None, files: None, raw })
     }
 
     /// Whether `not_read` is whole. The first release noted only some lockfiles, and no manifest.
@@ -48,9 +51,19 @@ impl Snapshot {
         self.lists_all_unread_files() || first_release::knew_lockfile(file)
     }
 
+    /// Whether its release would take the packages of this ecosystem from this file.
+    pub fn would_read(&self, ecosystem: &str, file: &str) -> bool {
+        self.document.schema_version != first_release::VERSION || first_release::knew_format(ecosystem, file)
+    }
+
+    /// Whether its release would give this diagnostic of a probe, or of the host.
+    pub fn would_warn(&self, probe: Option<&str>, id: &str, file: Option<&str>) -> bool {
+        self.document.schema_version != first_release::VERSION || first_release::knew_fault(probe, id, file)
+    }
+
     /// Whether its release would give the fact at this JSON pointer as today's does.
     pub fn would_report(&self, pointer: &str) -> bool {
-        self.document.schema_version != first_release::VERSION || !pointer.starts_with(first_release::FRAMEWORKS)
+        self.document.schema_version != first_release::VERSION || first_release::knew_fact(pointer)
     }
 
     /// Whether a probe's graph is of what serves the build or the deployment, such as actions.

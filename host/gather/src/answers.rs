@@ -9,9 +9,10 @@ use codegenie_document::{FileKind, ProbeName, UnreadFile};
 use codegenie_facts::not_read;
 use codegenie_repo::{Content, Globs, ReadError, Repo, RepoPath};
 use codegenie_sanitize::Sanitizer;
-use codegenie_sdk::{Refusal, RefusalKind};
+use codegenie_sdk::{Refusal, RefusalKind, text};
 use serde::{Deserialize, Serialize};
 
+use crate::grants;
 use crate::memo::Memo;
 use crate::not_read::NotRead;
 use crate::plan::Planned;
@@ -172,6 +173,16 @@ impl Answers {
         Arc::clone(&self.planned.config)
     }
 
+    /// Whether one of `files` is read by a default grant, and may hold a credential.
+    pub(crate) fn has_credentials<'a>(&self, files: impl Iterator<Item = &'a String>) -> bool {
+        let holds = |file: &String| {
+            let text = self.read(file, READ_CEILING).map(|content| text::decode(content.bytes.to_vec()));
+            text.is_ok_and(|text| grants::may_hold_credentials(&text))
+        };
+        !grants::default_grants(self.planned.manifest()).is_empty()
+            && files.filter(|file| self.sources.not_read.is_sensitive(file)).any(holds)
+    }
+
     fn refusal(&self, path: &str, error: &ReadError) -> Refusal {
         let kind = match error {
             ReadError::NotFound => RefusalKind::NotFound,
@@ -188,6 +199,8 @@ impl Answers {
         let glob = Globs::escape(path);
         if self.planned.grants.withholds(path) {
             format!("it may hold secrets; only the user can allow it, with \"{glob}\" in the probe's `grants`")
+        } else if self.planned.manifest().name.is_built_in() {
+            format!("the probe does not read files of this name; allow it with \"{glob}\" in the probe's `grants`")
         } else {
             format!("the probe did not ask to read it; add \"{glob}\" to `reads` in its manifest")
         }

@@ -27,7 +27,7 @@ pub(crate) fn parse(manifest: &Manifest, extra: Option<&str>) -> Result<Result<V
         return Err(Failure::OutputTooLarge(format!("it has more than {MAX_FINDINGS} findings")));
     }
     Ok(match findings.iter().find(|finding| !manifest.findings.contains_key(finding.id.as_str())) {
-        Some(finding) => Err(format!("it gave the finding `{:.200}`, which its manifest does not declare", finding.id)),
+        Some(finding) => Err(format!("it gave the finding `{}`, which its manifest does not declare", finding.id)),
         None => Ok(findings),
     })
 }

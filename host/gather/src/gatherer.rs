@@ -47,6 +47,19 @@ pub struct ScanOptions {
     pub exclude: Vec<String>,
 }
 
+/// How to scan one of the two states that `diff` compares.
+#[derive(Clone, Copy, Default)]
+pub struct SideOptions<'a> {
+    /// Whether it is a folder that may have been unpacked from a stranger's change.
+    pub is_unpacked: bool,
+    /// Whether what a sparse checkout lacks is read from git's objects, so that it doesn't seem removed.
+    pub completes_sparse_checkout: bool,
+    /// The state that it is compared with, whose ignore rules such a folder then gets.
+    pub base: Option<&'a RepoRun>,
+    /// Whether the marks of different secrets are to differ. The result must then not be written.
+    pub tells_secrets_apart: bool,
+}
+
 /// A run whose output has been written.
 pub struct Written {
     /// The run.
@@ -83,8 +96,18 @@ impl Gatherer {
         Arc::clone(&self.not_read.ecosystems)
     }
 
+    /// Every catalog, with the user's entries.
+    pub fn catalogs(&self) -> &Catalogs {
+        &self.catalogs
+    }
+
     /// Runs the probes. It writes to the cache, and nowhere else.
     pub fn gather(&self, root: Root, options: &ScanOptions) -> Result<RepoRun> {
+        self.gather_side(root, options, SideOptions::default())
+    }
+
+    /// Like [`Self::gather`], for a comparison.
+    pub fn gather_side(&self, root: Root, options: &ScanOptions, side: SideOptions<'_>) -> Result<RepoRun> {
         let run_id = format!("{:016x}", RandomState::new().hash_one(()));
         let _span = tracing::info_span!("gather", run_id).entered();
         self.catalogs.trace();
@@ -96,12 +119,18 @@ impl Gatherer {
             self.warm_up(&root);
         }
         let home = std::env::home_dir();
-        let sanitizer =
-            Sanitizer::new(Arc::clone(&self.shapes), [Some(root.path()), home.as_deref()].into_iter().flatten());
+        let own_paths = [Some(root.path()), home.as_deref()].into_iter().flatten();
+        let sanitizer = Sanitizer::new(Arc::clone(&self.shapes), own_paths).tagging(side.tells_secrets_apart);
         let exclude = self.exclusions(&root, options)?;
         let revision = options.revision.as_deref().map(|name| Revision { name, trusted: options.trusted });
+        let repo = if side.is_unpacked {
+            Repo::list_unpacked(root, side.base.map(RepoRun::repo), exclude)?
+        } else {
+            Repo::list(root, revision, exclude)?
+        };
+        let repo = if side.completes_sparse_checkout { repo.completed(options.trusted)? } else { repo };
         let sources = Arc::new(Sources {
-            repo: Repo::list(root, revision, exclude)?,
+            repo,
             catalogs: Arc::clone(&self.catalogs),
             sanitizer,
             memo: Memo::default(),
@@ -111,7 +140,7 @@ impl Gatherer {
 
         let runs = self.runtime.block_on(schedule::run_all(&self.plan, &sources, cache.as_ref(), &self.turns));
         let generated_at = self.fixed_time.unwrap_or_else(jiff::Timestamp::now);
-        Ok(RepoRun::assemble(run_id, generated_at, &sources, runs, &self.rejected))
+        Ok(RepoRun::assemble(run_id, generated_at, sources, runs, &self.rejected))
     }
 
     /// Runs the probes, and writes to `out` or else into the repository, which the user called `shown`.
@@ -129,7 +158,7 @@ impl Gatherer {
         let mut options = options.clone();
         options.exclude.extend(folder.own_files(&root));
         let run = self.gather(root, &options)?;
-        folder.write(&run.output())?;
+        folder.write(&run.output(), self.config.audit_records)?;
         Ok(Written { run, folder })
     }
 

@@ -9,11 +9,32 @@ use serde::Deserialize;
 
 use crate::manifest::Manifest;
 
+/// The sensitive files that a built-in probe may read without being granted them. They hold settings beside tokens.
+const DEFAULT_GRANTS: [(&str, &[&str]); 1] = [("install_settings", &["**/.npmrc", "**/.yarnrc"])];
+/// A file that has none of these holds no credential.
+const SIGNS_OF_CREDENTIALS: [&str; 6] = ["auth", "key", "otp", "pass", "secret", "token"];
+
+/// What the user grants a probe, and what it has by default.
+pub(crate) fn granted(manifest: &Manifest, config: &Config) -> Vec<String> {
+    let own = config.probes.get(manifest.name.as_str()).into_iter().flat_map(|own| own.grants.iter().cloned());
+    own.chain(default_grants(manifest).iter().map(|&glob| glob.to_owned())).collect()
+}
+
+pub(crate) fn default_grants(manifest: &Manifest) -> &'static [&'static str] {
+    DEFAULT_GRANTS.iter().find(|(probe, _)| *probe == manifest.name.as_str()).map_or(&[], |(_, globs)| globs)
+}
+
+/// Whether a digest of this settings file could be guessed against.
+pub(crate) fn may_hold_credentials(settings: &str) -> bool {
+    let has_user = |address: &str| address.split_whitespace().next().is_some_and(|address| address.contains('@'));
+    let lower = settings.to_lowercase();
+    SIGNS_OF_CREDENTIALS.iter().any(|sign| lower.contains(sign)) || settings.split("://").skip(1).any(has_user)
+}
+
 /// The entries of a manifest's `reads` that name sensitive files which the user has not granted.
 pub fn withheld_reads<'a>(manifest: &'a Manifest, config: &Config) -> Result<Vec<&'a String>> {
-    let granted = config.probes.get(manifest.name.as_str()).map_or(&[][..], |own| &own.grants);
     let sensitive = Catalogs::with(&config.catalogs)?.entries("sensitive_files")?;
-    let grants = Grants::new(&manifest.reads, granted, sensitive.into()).map_err(Error::failed)?;
+    let grants = Grants::new(&manifest.reads, &granted(manifest, config), sensitive.into()).map_err(Error::failed)?;
     Ok(manifest.reads.iter().filter(|glob| grants.withholds(glob)).collect())
 }
 

@@ -11,6 +11,7 @@ mod findings;
 mod gatherer;
 mod grants;
 pub mod limits;
+mod live;
 mod manifest;
 mod memo;
 mod not_read;
@@ -30,7 +31,7 @@ mod validate;
 
 pub use batch::Batch;
 pub use cache::{Cache, Tally, UNUSED_DAYS};
-pub use gatherer::{Gatherer, ScanOptions, Written};
+pub use gatherer::{Gatherer, ScanOptions, SideOptions, Written};
 pub use grants::withheld_reads;
 pub use manifest::Manifest;
 pub use plan::Selection;

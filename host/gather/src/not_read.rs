@@ -62,6 +62,16 @@ impl NotRead {
         Arc::clone(&self.rules.ecosystems)
     }
 
+    pub(crate) fn is_sensitive(&self, file: &str) -> bool {
+        self.rules.grants.withholds(file)
+    }
+
+    /// The manifests in folders such as `.venv`, which no probe is shown.
+    pub(crate) fn manifests_set_aside<'a>(&self, repo: &'a Repo) -> Vec<&'a str> {
+        let known = self.rules.ecosystems.own_files(repo.set_aside().iter().map(String::as_str));
+        known.into_iter().filter(|(.., kind)| *kind == FileKind::Manifest).map(|(file, ..)| file).collect()
+    }
+
     pub(crate) fn has_lockfile(&self, repo: &Repo) -> bool {
         let mut kinds = repo.files().iter().filter_map(|file| self.rules.ecosystems.of_file(file));
         kinds.any(|(_, kind)| kind == FileKind::Lockfile)

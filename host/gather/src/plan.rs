@@ -9,7 +9,7 @@ use codegenie_document::{Ecosystem, Ecosystems, ProbeName};
 use codegenie_repo::Globs;
 use codegenie_sandbox::Limits;
 
-use crate::grants::{Grants, SensitiveFiles};
+use crate::grants::{Grants, SensitiveFiles, granted};
 use crate::limits;
 use crate::manifest::Manifest;
 use crate::probe::Probe;
@@ -67,7 +67,8 @@ pub(crate) fn plan(
                 .filter(|one| !one.tooling),
             // The loader has compiled an outside probe's globs once.
             applies_when: Globs::deferred(&manifest.applies_when).map_err(bad_glob)?,
-            grants: Grants::new(&manifest.reads, &own.grants, Arc::clone(sensitive)).map_err(bad_glob)?,
+            grants: Grants::new(&manifest.reads, &granted(manifest, config), Arc::clone(sensitive))
+                .map_err(bad_glob)?,
             limits: limits::of(manifest, config),
             config: serde_json::Value::Object(own.config).to_string().into(),
             after,

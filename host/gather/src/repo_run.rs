@@ -1,23 +1,33 @@
 //! Assembles the probes' results into the document.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use codegenie_base::{Result, clock};
+use codegenie_document::slices::Slice;
+use codegenie_document::slices::ci::Pipelines;
+use codegenie_document::slices::dockerfile::Dockerfiles;
+use codegenie_document::slices::node_manifest::Manifests;
+use codegenie_document::slices::python_manifest::PythonManifests;
 use codegenie_document::{
-    Diagnostic, DiagnosticId, Document, Ecosystems, Level, ProbeStatus, RepoIdentity, ReportedFinding, SCHEMA_VERSION,
-    Snapshot,
+    Diagnostic, DiagnosticId, Document, FindingId, FindingKind, Level, ProbeStatus, RepoIdentity, ReportedFinding,
+    SCHEMA_VERSION, Snapshot,
 };
 use codegenie_output::RunOutput;
+use codegenie_repo::{Notice, Repo};
 use jiff::Timestamp;
 
 use crate::answers::Sources;
+use crate::live::Live;
 use crate::probe::Rejection;
 use crate::run::ProbeRun;
 use crate::sanitized;
 
 /// A repository can have as many odd names as files.
 const MAX_NOTICES: usize = 1000;
+
+/// The probes whose slices tell `diff` the rest of what their files say. A graph alone may not.
+const TELL_THE_REST: [&str; 4] = [Manifests::PROBE, PythonManifests::PROBE, Pipelines::PROBE, Dockerfiles::PROBE];
 
 /// What came of all probes on one repository.
 pub struct RepoRun {
@@ -31,18 +41,18 @@ pub struct RepoRun {
     pub runs: Vec<ProbeRun>,
     /// The size of the file set.
     pub file_count: usize,
-    ecosystems: Arc<Ecosystems>,
+    sources: Arc<Sources>,
 }
 
 impl RepoRun {
     pub(crate) fn assemble(
         run_id: String,
         generated_at: Timestamp,
-        sources: &Sources,
+        sources: Arc<Sources>,
         runs: Vec<ProbeRun>,
         rejections: &[Rejection],
     ) -> Self {
-        let Sources { repo, sanitizer, .. } = sources;
+        let Sources { repo, sanitizer, .. } = &*sources;
         let mut document = Document {
             schema_version: SCHEMA_VERSION.to_owned(),
             generated_at: clock::utc(generated_at),
@@ -51,10 +61,10 @@ impl RepoRun {
                 git_commit: repo.git_commit().map(str::to_owned),
             },
             probes: BTreeMap::new(),
-            probe_status: runs.iter().map(|run| (run.manifest().name.clone(), status(run, sources))).collect(),
+            probe_status: runs.iter().map(|run| (run.manifest().name.clone(), status(run, &sources))).collect(),
             findings: runs.iter().flat_map(findings).collect(),
             not_read: sources.unread_files().to_vec(),
-            diagnostics: host_diagnostics(sources, rejections),
+            diagnostics: host_diagnostics(&sources, rejections),
         };
         let mut rejected = BTreeMap::new();
         for run in &runs {
@@ -76,21 +86,22 @@ impl RepoRun {
             whole.probes.append(&mut rejected);
             whole
         });
-        Self {
-            run_id,
-            document,
-            invalid,
-            runs,
-            file_count: repo.files().len(),
-            ecosystems: sources.not_read.ecosystems(),
-        }
+        Self { run_id, document, invalid, runs, file_count: repo.files().len(), sources }
     }
 
     /// What reports are made from.
     pub fn snapshot(&self) -> Result<Snapshot> {
         let raw =
             self.runs.iter().filter_map(|run| Some((run.manifest().name.clone(), run.result.as_ref()?.raw.clone()?)));
-        Snapshot::new(self.document.clone(), raw.collect(), Arc::clone(&self.ecosystems))
+        let mut snapshot = Snapshot::new(self.document.clone(), raw.collect(), self.sources.not_read.ecosystems())?;
+        let files_read = self.runs.iter().map(|run| (run.manifest().name.clone(), run.files_read().to_vec())).collect();
+        snapshot.files = Some(Arc::new(Live { sources: Arc::clone(&self.sources), files_read }));
+        Ok(snapshot)
+    }
+
+    /// The files that were scanned.
+    pub fn repo(&self) -> &Repo {
+        &self.sources.repo
     }
 
     /// Waits until every result is in the cache, as dropping this would.
@@ -108,8 +119,7 @@ impl RepoRun {
 
 fn status(run: &ProbeRun, sources: &Sources) -> ProbeStatus {
     let manifest = run.manifest();
-    // A built-in slice tells `diff` the rest of what its files say. A graph alone may not.
-    let doubted = run.result.as_ref().filter(|_| !manifest.name.is_built_in() || manifest.slice.is_none());
+    let doubted = run.result.as_ref().filter(|_| !TELL_THE_REST.contains(&manifest.name.as_str()));
     let claimed = doubted.map_or(&[][..], |result| &result.accounted_files);
     ProbeStatus {
         status: run.status(),
@@ -118,8 +128,21 @@ fn status(run: &ProbeRun, sources: &Sources) -> ProbeStatus {
         raw_sha256: run.raw_sha256().map(str::to_owned),
         ecosystem: manifest.graph.as_ref().map(|graph| graph.ecosystem.clone()),
         files: sources.not_read.digests(&sources.repo, claimed),
-        findings: manifest.findings.clone(),
+        findings: kinds(run),
     }
+}
+
+/// The built-in kinds are many, so a document has the help of only those that it has a finding of.
+fn kinds(run: &ProbeRun) -> BTreeMap<FindingId, FindingKind> {
+    let mut kinds = run.manifest().findings.clone();
+    if run.manifest().name.is_built_in() {
+        let found: BTreeSet<&str> =
+            run.result.iter().flat_map(|result| &result.findings).map(|one| one.id.as_str()).collect();
+        for (id, kind) in &mut kinds {
+            kind.help.take_if(|_| !found.contains(id.as_str()));
+        }
+    }
+    kinds
 }
 
 fn findings(run: &ProbeRun) -> impl Iterator<Item = ReportedFinding> {
@@ -132,7 +155,18 @@ fn findings(run: &ProbeRun) -> impl Iterator<Item = ReportedFinding> {
 
 /// Those from listing the files, and those about probes that could not be loaded.
 fn host_diagnostics(sources: &Sources, rejections: &[Rejection]) -> Vec<Diagnostic> {
-    let notices = sources.repo.notices().iter().take(MAX_NOTICES).cloned().map(|notice| Diagnostic {
+    let set_aside = sources.not_read.manifests_set_aside(&sources.repo).into_iter().map(|file| Notice {
+        path: file.to_owned(),
+        id: "repo.manifest_not_listed",
+        message: "it is not read, because it lies in a folder that tools fill".to_owned(),
+    });
+    let all = set_aside.chain(sources.repo.notices().iter().cloned());
+    let mut notices: Vec<Notice> = all.take(MAX_NOTICES + 1).collect();
+    if notices.len() > MAX_NOTICES {
+        let message = format!("more was passed over than the {MAX_NOTICES} places that are named");
+        notices[MAX_NOTICES] = Notice { path: ".".to_owned(), id: "repo.notices_truncated", message };
+    }
+    let notices = notices.into_iter().map(|notice| Diagnostic {
         probe: None,
         severity: Level::Warning,
         id: DiagnosticId::known(notice.id),

@@ -109,13 +109,15 @@ pub(crate) fn run(answers: Answers, cache: Option<&Results>) -> ProbeRun {
     if answers.sources.calls_for(&run.planned) {
         tracing::info!(event = "probe.start");
         let slot = Slot::new(cache, &answers);
-        let cached = slot.find(&answers);
+        // What is cached has plain marks, which could cover an edit.
+        let is_usable = |result: &Sanitized| !(answers.sources.sanitizer.tags_secrets() && result.has_marks());
+        let cached = slot.find(&answers).filter(|(_, result)| is_usable(result));
         run.cache_hit = cached.is_some();
         let (key, result, storing) = match cached {
-            Some((key, result)) => (key, Arc::new(result), None),
+            Some((key, result)) => (Some(key), Arc::new(result), None),
             None => execute(answers, slot),
         };
-        run.cache_key = Some(key);
+        run.cache_key = key;
         run.result = Some(result);
         run.storing = storing;
     }
@@ -124,7 +126,7 @@ pub(crate) fn run(answers: Answers, cache: Option<&Results>) -> ProbeRun {
     run
 }
 
-fn execute(answers: Answers, slot: Slot) -> (String, Arc<Sanitized>, Option<Storing>) {
+fn execute(answers: Answers, slot: Slot) -> (Option<String>, Arc<Sanitized>, Option<Storing>) {
     let recorder = Arc::new(Recorder::new(answers));
     let Answers { planned, sources, .. } = &recorder.answers;
     let Run { result: returned, usage, log } = match planned.probe.component() {
@@ -148,20 +150,25 @@ fn execute(answers: Answers, slot: Slot) -> (String, Arc<Sanitized>, Option<Stor
     let check = || ProbeResult::check(&planned.probe, returned, usage, &record);
     let result = Arc::new(Sanitized::new(&sources.sanitizer, planned.manifest().graph.is_some(), copy, check));
 
+    // A key is a digest of all that was read.
+    if recorder.answers.has_credentials(record.files_read.iter()) {
+        return (None, result, None);
+    }
     let key = slot.key(&record.transcript);
+    let has_tags = sources.sanitizer.tags_secrets() && result.has_marks();
     let mut asked = record.transcript.iter().flat_map(|(question, _)| question.words());
-    if !repeatable || !asked.all(|word| sources.sanitizer.text(word) == word.as_str()) {
-        return (key, result, None);
+    if !repeatable || has_tags || !asked.all(|word| sources.sanitizer.text(word) == word.as_str()) {
+        return (Some(key), result, None);
     }
     let own_key = key.clone();
     let own_result = Arc::clone(&result);
     let span = tracing::Span::current();
     let store = move || span.in_scope(|| slot.store(&own_key, &record.transcript, &own_result));
     if is_bulky {
-        return (key, result, Some(Storing(Some(std::thread::spawn(store)))));
+        return (Some(key), result, Some(Storing(Some(std::thread::spawn(store)))));
     }
     store();
-    (key, result, None)
+    (Some(key), result, None)
 }
 
 fn trace_end(run: &ProbeRun) {

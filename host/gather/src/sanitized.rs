@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use codegenie_base::digest::sha256;
+use codegenie_base::marks::MARK;
 use codegenie_document::graph::accounted_files;
 use codegenie_document::{Diagnostic, Finding};
 use codegenie_sanitize::Sanitizer;
@@ -52,6 +53,21 @@ impl Sanitized {
         })
     }
 
+    /// Whether anything was taken out of it.
+    pub(crate) fn has_marks(&self) -> bool {
+        let of_findings =
+            self.findings.iter().flat_map(|one| [&one.path, &one.subject, &one.message].into_iter().chain(&one.value));
+        let of_diagnostics = self.diagnostics.iter().flat_map(|one| one.path.iter().chain([&one.message]));
+        let mut texts = self
+            .slice
+            .iter()
+            .chain(self.raw.as_deref())
+            .chain(of_findings)
+            .chain(of_diagnostics)
+            .chain(&self.files_read);
+        texts.any(|text| text.contains(MARK))
+    }
+
     /// For the cache, to give back what it was given.
     pub(crate) fn restored(result: ProbeResult) -> Self {
         Self(result)
@@ -84,7 +100,9 @@ pub(crate) fn diagnostic(sanitizer: &Sanitizer, diagnostic: Diagnostic) -> Diagn
 
 /// What a finding is known by is never cut, since two could then pass for one.
 fn finding(sanitizer: &Sanitizer, mut finding: Finding) -> Finding {
-    for text in [&mut finding.path, &mut finding.subject].into_iter().chain(&mut finding.value) {
+    for text in
+        [&mut finding.path, &mut finding.subject].into_iter().chain(&mut finding.value).chain(&mut finding.place)
+    {
         *text = sanitizer.text(text).into_owned();
     }
     finding.message = sanitizer.shortened(&finding.message, MAX_MESSAGE);

@@ -22,7 +22,7 @@ struct Cap {
 }
 
 const SLICE: Cap = Cap { what: "slice", bytes: 16_000_000, values: 2_000_000 };
-const RAW: Cap = Cap { what: "raw artifact", bytes: 64_000_000, values: 8_000_000 };
+const RAW: Cap = Cap { what: "raw artifact", bytes: 80_000_000, values: 8_000_000 };
 
 /// The output, and how it breaks its schemas, if it does.
 type Validated = Result<(Output, Option<String>), Failure>;

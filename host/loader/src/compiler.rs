@@ -102,6 +102,8 @@ pub fn compile_stdin(limits: CompileLimits) -> Result<()> {
         let mut stdout = io::stdout().lock();
         match precompile(&wasm, None) {
             Ok(code) => [&[CODE_FOLLOWS], code.bytes()].iter().try_for_each(|part| stdout.write_all(part))?,
+            // The parent takes silence for the limit, as when an allocation aborts.
+            Err(LoadError::OutOfMemory) => {}
             Err(error) => write!(stdout, "{}{}", char::from(CAUSE_FOLLOWS), error.to_string().replace('\n', " "))?,
         }
         stdout.flush()

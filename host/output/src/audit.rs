@@ -61,8 +61,9 @@ pub struct Verdict {
 }
 
 impl OutputFolder {
-    pub(crate) fn newest_record(&self) -> Option<String> {
-        self.json_files(RUNS).into_iter().rfind(|name| time_in(name).is_some())
+    /// Their names, the oldest first.
+    pub(crate) fn records(&self) -> Vec<String> {
+        self.json_files(RUNS).into_iter().filter(|name| time_in(name).is_some()).collect()
     }
 
     /// Compares the document and the raw artifacts with the newest record.
@@ -95,7 +96,7 @@ impl OutputFolder {
     }
 
     fn newest_digests(&self) -> Result<Digests, (String, String)> {
-        let name = self.newest_record().ok_or_else(|| (RUNS.to_owned(), "it holds no audit record".to_owned()))?;
+        let name = self.records().pop().ok_or_else(|| (RUNS.to_owned(), "it holds no audit record".to_owned()))?;
         let path = format!("{RUNS}/{name}");
         let parsed = self.read(&path).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?));
         parsed.map_err(|error| (path, format!("it is not a whole audit record: {error}")))

@@ -16,7 +16,7 @@ impl OutputFolder {
     /// there are any, the newest must agree.
     pub fn snapshot(&self, ecosystems: Arc<Ecosystems>) -> Result<Snapshot> {
         let _lock = self.lock(FlockOperation::LockShared);
-        if let Some((file, cause)) = self.newest_record().and_then(|_| self.verify().damaged.into_iter().next()) {
+        if let Some((file, cause)) = self.records().last().and_then(|_| self.verify().damaged.into_iter().next()) {
             return Err(self.unusable(&file, cause));
         }
         let yaml = self.read(DOCUMENT).map_err(|error| self.unusable(DOCUMENT, error))?;

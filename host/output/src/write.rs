@@ -4,6 +4,7 @@
 //! whole. The document is renamed last, so after a kill its digests give a mixed set away.
 
 use std::io::{self, Write};
+use std::num::NonZeroUsize;
 
 use cap_std::fs::{Dir, OpenOptions, OpenOptionsExt};
 use codegenie_base::Result;
@@ -15,16 +16,16 @@ use crate::run::RunOutput;
 use crate::{audit, yaml};
 
 impl OutputFolder {
-    /// Writes the document, the raw artifacts and an audit record.
-    pub fn write(&self, run: &RunOutput<'_>) -> Result<()> {
+    /// Writes the document, the raw artifacts and an audit record. Only the newest `kept_records` stay.
+    pub fn write(&self, run: &RunOutput<'_>, kept_records: NonZeroUsize) -> Result<()> {
         let _lock = self.lock(FlockOperation::LockExclusive);
         self.clear_staging();
-        let written = self.replace(run);
+        let written = self.replace(run, kept_records);
         self.clear_staging();
         written.map_err(|error| write_error(self.path(), error))
     }
 
-    fn replace(&self, run: &RunOutput<'_>) -> io::Result<()> {
+    fn replace(&self, run: &RunOutput<'_>, kept_records: NonZeroUsize) -> io::Result<()> {
         let raw = subfolder(&self.dir, RAW)?;
         let runs = subfolder(&self.dir, RUNS)?;
         let mut staging = Staging { dir: subfolder(&self.dir, STAGING)?, files: Vec::new() };
@@ -43,7 +44,8 @@ impl OutputFolder {
             staging.add(&self.dir, INVALID_DOCUMENT, &yaml::of(invalid).map_err(io::Error::other)?)?;
         }
         let yaml = yaml::of(run.document).map_err(io::Error::other)?;
-        let (name, record) = audit::record(run, &yaml, self.newest_record().as_deref()).map_err(io::Error::other)?;
+        let earlier = self.records();
+        let (name, record) = audit::record(run, &yaml, earlier.last().map(String::as_str)).map_err(io::Error::other)?;
         staging.add(&runs, &name, &record)?;
         staging.add(&self.dir, DOCUMENT, &yaml)?;
 
@@ -51,7 +53,12 @@ impl OutputFolder {
             remove_if_present(&self.dir, INVALID_DOCUMENT)?;
         }
         stale.iter().try_for_each(|name| remove_if_present(&raw, name))?;
-        staging.commit()
+        staging.commit()?;
+        for name in earlier.iter().rev().skip(kept_records.get() - 1) {
+            // The output is whole without this, and the next run tries again.
+            let _ = runs.remove_file(name);
+        }
+        Ok(())
     }
 
     /// Whatever stays in the way makes the next step fail, with the cause.

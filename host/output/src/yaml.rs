@@ -3,7 +3,7 @@
 //! The YAML libraries for Rust quote by the rules of 1.2, and leave `no` or `22:22` bare for a
 //! 1.1 reader such as PyYAML to retype. Here a string is bare only if it can be nothing else.
 
-use codegenie_base::text::{characters, needs_escape};
+use codegenie_base::text::{characters, is_invisible, needs_escape};
 use codegenie_base::{Result, json};
 use serde_json::{Map, Number, Value};
 
@@ -82,7 +82,10 @@ fn string(out: &mut String, text: &str) {
             '"' | '\\' => out.extend(['\\', character]),
             '\n' => out.push_str("\\n"),
             '\t' => out.push_str("\\t"),
-            _ if needs_escape(character, rest) => out.push_str(&format!("\\u{:04x}", u32::from(character))),
+            '\u{10000}'.. if is_invisible(character) => out.push_str(&format!("\\U{:08x}", u32::from(character))),
+            _ if needs_escape(character, rest) || is_invisible(character) => {
+                out.push_str(&format!("\\u{:04x}", u32::from(character)))
+            }
             _ => out.push(character),
         }
     }

@@ -1,6 +1,7 @@
 //! Tells, before the cost of compiling, whether some bytes could be a probe for this host.
 
 use wasmparser::{Chunk, Parser, Payload};
+use wasmtime::OutOfMemory;
 
 /// The version of `wit/probe.wit`.
 pub const WIT_VERSION: &str = "1.0.0";
@@ -23,6 +24,9 @@ pub enum LoadError {
     /// They are damaged, or use a feature that is off.
     #[error("it is not a valid WebAssembly component: {0}")]
     Invalid(String),
+    /// The engine was refused memory.
+    #[error("there is not enough memory for it")]
+    OutOfMemory,
     /// It was built against another WIT.
     #[error("it was built for codegenie:probe@{0:.40}, and this codegenie offers codegenie:probe@{WIT_VERSION}")]
     OtherVersion(String),
@@ -36,7 +40,11 @@ pub enum LoadError {
 
 impl LoadError {
     pub(crate) fn engine(error: wasmtime::Error) -> Self {
-        Self::Engine(format!("{error:#}"))
+        if error.is::<OutOfMemory>() { Self::OutOfMemory } else { Self::Engine(format!("{error:#}")) }
+    }
+
+    pub(crate) fn compiler(error: wasmtime::Error) -> Self {
+        if error.is::<OutOfMemory>() { Self::OutOfMemory } else { Self::Invalid(format!("{error:#}")) }
     }
 
     /// The way out.
@@ -46,6 +54,7 @@ impl LoadError {
             Self::NotWasm => "name the `.wasm` file that the probe's build makes",
             Self::CoreModule => "build it for `wasm32-wasip2`, or with componentize-py or jco",
             Self::Invalid(_) => "download or build it again",
+            Self::OutOfMemory => "let the process have more",
             Self::OtherVersion(_) => {
                 "upgrade codegenie, or build the probe against the WIT that `codegenie probe new` writes"
             }

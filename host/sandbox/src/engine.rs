@@ -71,8 +71,7 @@ pub(crate) fn engine(target: Option<&str>, in_place: bool) -> Result<Engine, Loa
 
 /// Compiles a component: for every processor of the triple `target`, or else for this one.
 pub fn precompile(wasm: &[u8], target: Option<&str>) -> Result<Precompiled, LoadError> {
-    let code =
-        engine(target, false)?.precompile_component(wasm).map_err(|error| LoadError::Invalid(format!("{error:#}")))?;
+    let code = engine(target, false)?.precompile_component(wasm).map_err(LoadError::compiler)?;
     Ok(Precompiled(Cow::Owned(code)))
 }
 

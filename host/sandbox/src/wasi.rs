@@ -44,8 +44,11 @@ impl Wasi {
     }
 
     pub(crate) fn log(&self) -> String {
-        String::from_utf8_lossy(self.log.0.lock().unwrap_or_else(PoisonError::into_inner).make_contiguous())
-            .into_owned()
+        let mut log = self.log.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_cut = log.len() >= LOG_BYTES;
+        let text = String::from_utf8_lossy(log.make_contiguous());
+        // The sanitizer would not know the end of a secret.
+        text.trim_start_matches(|character: char| is_cut && !character.is_ascii_whitespace()).to_owned()
     }
 }
 

@@ -59,10 +59,14 @@ fn from_root(ecosystem: Arc<Ecosystem>, mut project: given::Project) -> Project 
         project.importers.extend(importer_of_direct_packages(&project));
     }
 
-    let declaring = project.importers.iter_mut().flat_map(|one| &mut one.dependencies).map(|one| &mut one.file);
+    let declaring = project.importers.iter_mut().flat_map(|one| &mut one.dependencies);
+    let declaring = declaring.flat_map(|one| [&mut one.file, &mut one.inherited_from, &mut one.version_file]);
     let listing = project.packages.iter_mut().flat_map(|one| &mut one.origins).map(|one| &mut one.file);
     for file in declaring.chain(listing).chain([&mut project.lockfile]).flatten() {
         *file = resolve(&path, file);
+    }
+    for checksum in project.packages.iter_mut().flat_map(|one| &mut one.checksums) {
+        checksum.file = resolve(&path, &checksum.file);
     }
     for importer in &mut project.importers {
         let locals = importer.dependencies.iter_mut().flat_map(|one| &mut one.local);
@@ -73,8 +77,17 @@ fn from_root(ecosystem: Arc<Ecosystem>, mut project: given::Project) -> Project 
     for folder in &mut project.local_folders {
         folder.path = resolve(".", &folder.path);
     }
-    let given::Project { lockfile, incomplete, importers, packages, local_folders, overrides, other_sources, .. } =
-        project;
+    let given::Project {
+        lockfile,
+        incomplete,
+        importers,
+        packages,
+        local_folders,
+        overrides,
+        other_sources,
+        unlisted,
+        ..
+    } = project;
     Project {
         ecosystem,
         path,
@@ -86,6 +99,7 @@ fn from_root(ecosystem: Arc<Ecosystem>, mut project: given::Project) -> Project 
         local_folders,
         overrides,
         other_sources,
+        unlisted,
     }
 }
 
@@ -123,6 +137,7 @@ fn absorb(project: &mut Project, mut other: Project) {
     project.local_folders.append(&mut other.local_folders);
     project.overrides.append(&mut other.overrides);
     project.other_sources.append(&mut other.other_sources);
+    project.unlisted.append(&mut other.unlisted);
 }
 
 fn absorb_importer(importer: &mut Importer, other: Importer) {
@@ -130,6 +145,7 @@ fn absorb_importer(importer: &mut Importer, other: Importer) {
     importer.license = importer.license.take().or(other.license);
     importer.scripts.extend(other.scripts);
     importer.dependencies.extend(other.dependencies);
+    importer.stands_for.extend(other.stands_for);
 }
 
 /// Gives every spelling of a name that of its first package.

@@ -6,7 +6,9 @@ mod merge;
 mod project;
 
 pub use chains::Chains;
-pub use codegenie_facts::graph::{Dependency, DependencyType, Importer, Override, Package, Source, split_id};
+pub use codegenie_facts::graph::{
+    Checksum, Dependency, DependencyType, Importer, Origin, Override, Package, Role, Source, Unlisted, split_id,
+};
 pub use files::accounted_files;
 pub(crate) use merge::merge;
 pub use project::Project;

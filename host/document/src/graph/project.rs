@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use codegenie_facts::graph::{Dependency, Importer, LocalFolder, Override, Package};
+use codegenie_facts::graph::{Dependency, Importer, LocalFolder, Override, Package, Unlisted};
 use codegenie_sdk::path;
 
 use crate::ecosystem::Ecosystem;
@@ -20,7 +20,7 @@ pub struct Project {
     pub lockfile: Option<String>,
     /// Whether it has a lockfile that could be read.
     pub is_locked: bool,
-    /// Why indirect packages may be missing although it has a lockfile.
+    /// Why indirect packages may be missing, other than that it has no lockfile.
     pub incomplete: Option<String>,
     /// It and its members; none if nothing says which packages are direct.
     pub importers: Vec<Importer>,
@@ -32,6 +32,8 @@ pub struct Project {
     pub overrides: Vec<Override>,
     /// The names that its settings take from elsewhere than the default registry.
     pub other_sources: Vec<String>,
+    /// What its files declare, and is no package.
+    pub unlisted: Vec<Unlisted>,
 }
 
 impl Project {
@@ -48,6 +50,7 @@ impl Project {
             local_folders: Vec::new(),
             overrides: Vec::new(),
             other_sources: Vec::new(),
+            unlisted: Vec::new(),
         }
     }
 

@@ -1,6 +1,7 @@
 //! Each ecosystem's order of versions, and its ranges.
 
 mod apk;
+mod builds;
 mod composer;
 mod nuget;
 mod range;
@@ -22,6 +23,8 @@ enum Parsed<'a> {
     /// Without trailing zeros.
     Numeric(Vec<u64>),
     Semver(nodejs_semver::Version),
+    /// With what follows the `+`.
+    Pub(nodejs_semver::Version, Vec<nuget::Label>),
     Pep440(pep440_rs::Version),
     Gem(gem_version::GemVersion),
     Maven(mvn_version::ComparableVersion),
@@ -39,6 +42,10 @@ impl Order {
             _ if text.is_empty() || text.len() > MAX_LENGTH => return None,
             Self::Numeric => Parsed::Numeric(numbers(text)?),
             Self::Semver => Parsed::Semver(text.parse().ok()?),
+            Self::Pub => {
+                let build = text.split_once('+').map_or(Some(Vec::new()), |(_, build)| nuget::labels(build));
+                Parsed::Pub(text.parse().ok()?, build?)
+            }
             Self::Pep440 => Parsed::Pep440(text.parse().ok()?),
             Self::Gem => Parsed::Gem(text.parse().ok()?),
             Self::Maven => Parsed::Maven(mvn_version::ComparableVersion::new(text)),
@@ -82,20 +89,20 @@ impl Order {
 
     /// The numbers of `4` or `4.1`, in an order whose versions have three.
     fn partial(self, text: &str) -> Option<Vec<u64>> {
-        let has_three = matches!(self, Self::Semver | Self::Tag);
+        let has_three = matches!(self, Self::Semver | Self::Pub | Self::Tag);
         all_numbers(text).filter(|numbers| has_three && numbers.len() < 3 && !may_be_commit(text))
     }
 
     /// The earliest version that starts with `numbers`, which is before every pre-release of them.
     fn first_of(self, numbers: &[u64]) -> String {
         let mut parts: Vec<String> = numbers.iter().map(u64::to_string).collect();
-        if self == Self::Semver && parts.len() < 3 {
+        if matches!(self, Self::Semver | Self::Pub) && parts.len() < 3 {
             parts.resize(3, "0".to_owned());
         }
         parts.join(".")
             + match self {
                 Self::Numeric => "",
-                Self::Semver | Self::Nuget | Self::Tag => "-0",
+                Self::Semver | Self::Pub | Self::Nuget | Self::Tag => "-0",
                 Self::Pep440 => ".dev0",
                 Self::Gem => ".A",
                 Self::Maven => "-alpha",
@@ -140,7 +147,7 @@ impl Ecosystem {
         match self.versions.parse(version)?.0 {
             _ if self.ranges.is_none() && version == specifier => None,
             // npm's parser takes more than a version, so it must give the same text back.
-            Parsed::Semver(parsed) if parsed.to_string() != version => None,
+            Parsed::Semver(parsed) | Parsed::Pub(parsed, _) if parsed.to_string() != version => None,
             _ => Some(version),
         }
     }
@@ -179,6 +186,7 @@ mod tests {
     fn each_ecosystem_has_its_own_order() {
         for (order, ascending) in [
             (Order::Semver, "1.0.0-alpha.2 1.0.0-alpha.10 1.0.0 1.2.0 1.10.0"),
+            (Order::Pub, "1.0.0-dev.1 1.0.0 1.0.0+2 1.0.0+10 1.0.0+hotfix 1.0.1"),
             (Order::Pep440, "1.0.dev1 1.0a1 1.0rc1 1.0 1.0.post1 1.10 1!0.1"),
             (Order::Gem, "1.0.0.a 1.0.0.rc1 1.0 1.0.0.1 1.9 1.10"),
             (Order::Maven, "1.0-alpha-1 1.0-rc1 1.0-SNAPSHOT 1.0 1.0-sp1 1.9.RELEASE 1.10"),
@@ -206,6 +214,7 @@ mod tests {
     fn one_version_has_several_spellings() {
         for (order, a, b) in [
             (Order::Semver, "v2.0.0+incompatible", "2.0.0"),
+            (Order::Semver, "1.2.3+build.5", "1.2.3"),
             (Order::Composer, "v1.2", "1.2.0.0-stable+build"),
             (Order::Composer, "1.2.0-beta.3", "1.2b3"),
             (Order::Nuget, "1.02-RC.1+build", "1.2.0.0-rc.1"),

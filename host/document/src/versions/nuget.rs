@@ -5,7 +5,7 @@ use super::numbers;
 const MAX_NUMBERS: usize = 4;
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Label {
+pub(super) enum Label {
     Number(u64),
     /// In lower case.
     Text(String),
@@ -27,14 +27,17 @@ impl Version {
     pub(super) fn parse(text: &str) -> Option<Self> {
         let text = text.split('+').next()?;
         let (release, stage) = match text.split_once('-') {
-            Some((release, labels)) => {
-                (release, Stage::PreRelease(labels.split('.').map(label).collect::<Option<_>>()?))
-            }
+            Some((release, rest)) => (release, Stage::PreRelease(labels(rest)?)),
             None => (text, Stage::Release),
         };
         let release = numbers(release).filter(|numbers| numbers.len() <= MAX_NUMBERS)?;
         Some(Self { release, stage })
     }
+}
+
+/// Those between the dots of `text`.
+pub(super) fn labels(text: &str) -> Option<Vec<Label>> {
+    text.split('.').map(label).collect()
 }
 
 fn label(text: &str) -> Option<Label> {

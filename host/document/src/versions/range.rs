@@ -71,6 +71,8 @@ impl<'a> Range<'a> {
     }
 
     pub(super) fn holds(&self, order: Order, version: &str) -> Option<bool> {
+        let bounds: Vec<&str> = self.0.iter().flatten().map(|(_, bound)| *bound).collect();
+        let version = order.as_precise_as(version, &bounds);
         let low = Cut::At(order.parse(version)?, Side::Before);
         let high = match order.ceiling(version) {
             Some(ceiling) => Cut::At(ceiling, Side::Before),
