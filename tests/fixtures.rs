@@ -7,7 +7,7 @@ use crate::support::*;
 #[test]
 fn each_fixture_gives_its_snapshot() {
     // Digests and fuel change with the compiler, and times with the machine.
-    let filters = vec![("sha256:[0-9a-f]{64}", "[digest]"), (r" +[0-9.]+ ms +[0-9.]+ \w? ?fuel", " [cost]")];
+    let filters = vec![("sha256:[0-9a-f]{64}", "[digest]"), (r"[0-9.]+ ms and [0-9.]+ (\w )?fuel", "[cost]")];
     for name in FIXTURES {
         let scratch = Scratch::fixture(name);
         let summary = scratch.run("gather").succeeds().stdout;
@@ -18,6 +18,27 @@ fn each_fixture_gives_its_snapshot() {
             insta::assert_snapshot!(name, whole);
         });
     }
+}
+
+#[test]
+fn each_probes_cost_is_shown_only_if_asked_for_but_a_failure_always() {
+    let scratch = Scratch::healthy();
+    scratch.configure(serde_json::json!({"probes": {"ci": {"limits": {"fuel": 1000}}}}));
+    let summary = scratch.run("gather").succeeds().prints("1 failed (ci)").stdout;
+    assert!(summary.matches(" ms ").count() == 1 && !summary.contains("language_detection"), "{summary}");
+    scratch.run("gather --verbose").succeeds().prints("\n  language_detection  ").prints("does not apply");
+}
+
+#[test]
+fn the_summary_wraps_to_the_width_and_cuts_nothing() {
+    let scratch = Scratch::fixture("node_typescript_helm");
+    let facts = |columns: &str| {
+        let summary = Run::of(scratch.codegenie("gather").env("COLUMNS", columns)).succeeds().stdout;
+        summary.split_once("\nProbes: ").unwrap().0.to_owned()
+    };
+    let (narrow, wide) = (facts("60"), facts("200"));
+    assert!(narrow != wide && narrow.lines().all(|line| line.chars().count() <= 60), "{narrow}");
+    assert!(narrow.split_whitespace().eq(wide.split_whitespace()), "{narrow}");
 }
 
 #[test]

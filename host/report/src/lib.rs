@@ -3,9 +3,13 @@
 //! Most text here came from a stranger's repository, and stays text in every format.
 
 pub mod brief;
-pub mod highlights;
+pub mod diagnostics;
+mod highlights;
 pub mod markdown;
 pub mod not_read;
 mod packages;
 pub mod sarif;
 pub mod sbom;
+pub mod summary;
+#[cfg(test)]
+mod tests;

@@ -12,15 +12,22 @@ const MAX_NAMED: usize = 10;
 
 /// A line for each ecosystem: `maven: pom.xml, api/pom.xml`.
 pub fn lines(files: &[UnreadFile]) -> Vec<String> {
-    by_ecosystem(files, str::to_owned)
+    by_ecosystem(files, str::to_owned, MAX_NAMED)
 }
 
 /// The same, as a Markdown list.
 pub fn markdown(files: &[UnreadFile]) -> String {
-    by_ecosystem(files, code).iter().map(|line| format!("- {line}\n")).collect()
+    by_ecosystem(files, code, MAX_NAMED).iter().map(|line| format!("- {line}\n")).collect()
 }
 
-fn by_ecosystem(files: &[UnreadFile], show: fn(&str) -> String) -> Vec<String> {
+/// A line of Markdown for each ecosystem, with as many files as fit into `bytes`, and one at least.
+pub(crate) fn within(files: &[UnreadFile], bytes: usize) -> Vec<String> {
+    let mut choices = (2..=MAX_NAMED).rev().map(|limit| by_ecosystem(files, code, limit));
+    let fitting = choices.find(|lines| lines.iter().map(String::len).sum::<usize>() <= bytes);
+    fitting.unwrap_or_else(|| by_ecosystem(files, code, 1))
+}
+
+fn by_ecosystem(files: &[UnreadFile], show: fn(&str) -> String, limit: usize) -> Vec<String> {
     let mut paths: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     for file in files {
         paths.entry(&file.ecosystem).or_default().push(&file.path);
@@ -28,7 +35,7 @@ fn by_ecosystem(files: &[UnreadFile], show: fn(&str) -> String) -> Vec<String> {
     let lines = paths.into_iter().map(|(ecosystem, mut paths)| {
         paths.sort_by_key(|path| path.matches('/').count());
         let shown: Vec<String> = paths.into_iter().map(show).collect();
-        format!("{}: {}", show(ecosystem), words::listed(&shown, MAX_NAMED))
+        format!("{}: {}", show(ecosystem), words::listed(&shown, limit))
     });
     lines.collect()
 }

@@ -13,11 +13,16 @@ pub(crate) fn place(project: &Project) -> &str {
     project.lockfile.as_deref().unwrap_or(&project.path)
 }
 
-/// `45 packages, 12 direct, 3 dev`, and what is not known.
-pub(crate) fn counts(project: &Project) -> String {
+/// How many packages it locks or asks for.
+pub(crate) fn total(project: &Project) -> usize {
     let unversioned: BTreeSet<&str> =
         project.unlocked().filter(|(_, one)| one.local.is_none()).map(|(_, one)| one.name.as_str()).collect();
-    let mut parts = vec![counted((project.packages.len() + unversioned.len()) as u64, "package")];
+    project.packages.len() + unversioned.len()
+}
+
+/// `45 packages, 12 direct, 3 dev`, and whether the last is not known.
+pub(crate) fn counts(project: &Project) -> String {
+    let mut parts = vec![counted(total(project) as u64, "package")];
     if !project.importers.is_empty() {
         parts.push(format!("{} direct", grouped(direct(project).len() as u64)));
     }
@@ -25,7 +30,6 @@ pub(crate) fn counts(project: &Project) -> String {
     if dev > 0 {
         parts.push(format!("{} dev", grouped(dev as u64)));
     }
-    parts.extend(project.gap().map(|reason| format!("{INDIRECT_MISSING} ({reason})")));
     if project.has_unknown_scope() {
         parts.push(UNKNOWN_SCOPE.to_owned());
     }

@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use codegenie_base::text::printable;
 use codegenie_base::{Result, json};
-use codegenie_document::{Document, FindingId, FindingKind, Level, Severity};
+use codegenie_document::{Document, FindingKind, Level, Severity};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use crate::markdown::code;
 
+const DIAGNOSTIC: &str = "Something could not be read, or not in full, so facts may be missing.";
 const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 /// One result.
@@ -43,11 +44,12 @@ pub fn render(document: &Document) -> Result<String> {
         level: if diagnostic.severity == Level::Error { "error" } else { "warning" },
         message: diagnostic.message.clone(),
     });
-    log(findings.chain(diagnostics), &document.finding_kinds())
+    let kinds = document.finding_kinds();
+    log(findings.chain(diagnostics), &kinds.iter().map(|(id, kind)| (id.as_str(), kind.clone())).collect())
 }
 
-/// A whole log. A rule among `kinds` gets its description and help.
-pub fn log<'a>(entries: impl Iterator<Item = Entry<'a>>, kinds: &BTreeMap<FindingId, FindingKind>) -> Result<String> {
+/// A whole log. A rule that is not among `kinds` is taken for a diagnostic's.
+pub fn log<'a>(entries: impl Iterator<Item = Entry<'a>>, kinds: &BTreeMap<&str, FindingKind>) -> Result<String> {
     let entries: BTreeSet<_> = entries.collect();
     let ids: BTreeSet<&str> = entries.iter().map(|entry| entry.rule).collect();
     let rules: Vec<Value> = ids.into_iter().map(|id| rule(id, kinds.get(id))).collect();
@@ -71,11 +73,17 @@ fn level(severity: Severity) -> &'static str {
 
 fn rule(id: &str, kind: Option<&FindingKind>) -> Value {
     let Some(kind) = kind else {
-        return json!({"id": id, "shortDescription": {"text": id.replace('.', ": ").replace('_', " ")}});
+        return json!({
+            "id": id,
+            "shortDescription": {"text": id.replace('.', ": ").replace('_', " ")},
+            "fullDescription": {"text": DIAGNOSTIC},
+            "help": {"text": format!("The manual's page on diagnostics gives the cause of {id}, and what to do.")},
+        });
     };
     json!({
         "id": id,
         "shortDescription": {"text": plain(&kind.description)},
+        "fullDescription": {"text": plain(&kind.description)},
         "help": {"text": plain(kind.help.as_ref().unwrap_or(&kind.description))},
         "defaultConfiguration": {"level": level(kind.severity)},
     })

@@ -13,6 +13,8 @@ pub(super) struct Bill {
     components: BTreeMap<String, Component>,
     /// The references of all projects and their members.
     pub(super) members: BTreeSet<String>,
+    /// The first reference of each package, by the one that all spellings of its name share.
+    spellings: HashMap<String, String>,
 }
 
 /// The references of one project's packages, by `name@version`.
@@ -31,8 +33,9 @@ impl Bill {
             .flat_map(|project| project.importers.iter().map(|one| folder_reference(project, &one.path)));
         let mut bill = Self { members: members.collect(), ..Self::default() };
         for project in projects {
-            let references =
-                References(project.packages.iter().map(|one| (one.id(), locked_reference(project, one))).collect());
+            let references = References(
+                project.packages.iter().map(|one| (one.id(), bill.locked_reference(project, one))).collect(),
+            );
             bill.add_packages(project, &references);
             bill.add_folders(project, &references);
             bill.add_unlocked(project);
@@ -57,6 +60,29 @@ impl Bill {
 
     fn folder(&mut self, project: &Project, folder: &str, name: &str) -> &mut Component {
         self.component(folder_reference(project, folder), name, None)
+    }
+
+    /// A package from outside a registry says where it is from, so that it isn't taken for the registry's.
+    fn locked_reference(&mut self, project: &Project, package: &Package) -> String {
+        let key = match package.source {
+            Some(Source::Git) => Some("vcs_url"),
+            Some(Source::Tarball) => Some("download_url"),
+            Some(Source::Registry) | None => None,
+        };
+        let address = package.origins.iter().find_map(|origin| origin.resolved.as_deref());
+        self.package_reference(project, &package.name, Some(&package.version), key.zip(address))
+    }
+
+    /// Where letter case doesn't matter, the first project's spelling stands for all.
+    fn package_reference(
+        &mut self,
+        project: &Project,
+        name: &str,
+        version: Option<&str>,
+        qualifier: Option<(&str, &str)>,
+    ) -> String {
+        let shared = reference_as_spelt(project, &project.ecosystem.key(name), version, qualifier);
+        self.spellings.entry(shared).or_insert_with(|| reference_as_spelt(project, name, version, qualifier)).clone()
     }
 
     fn add_packages(&mut self, project: &Project, references: &References) {
@@ -117,7 +143,7 @@ impl Bill {
         for (importer, dependency) in project.unlocked().filter(|(_, one)| one.local.is_none() && !one.is_peer()) {
             let (name, specifier) = dependency.unaliased();
             let version = specifier.and_then(|specifier| project.ecosystem.pinned(specifier));
-            let reference = package_reference(project, name, version, None);
+            let reference = self.package_reference(project, name, version, None);
             let component = self.component(reference.clone(), name, version);
             component.add_use(dependency.is_dev());
             component.occurrences.insert(Occurrence { location: project.manifest(importer, dependency), line: None });
@@ -130,19 +156,44 @@ pub(super) fn folder_reference(project: &Project, folder: &str) -> String {
     format!("folder:{}:{folder}", project.ecosystem.name)
 }
 
-/// A package from outside a registry says where it is from, so that it isn't taken for the registry's.
-fn locked_reference(project: &Project, package: &Package) -> String {
-    let key = match package.source {
-        Some(Source::Git) => Some("vcs_url"),
-        Some(Source::Tarball) => Some("download_url"),
-        Some(Source::Registry) | None => None,
-    };
-    let address = package.origins.iter().find_map(|origin| origin.resolved.as_deref());
-    package_reference(project, &package.name, Some(&package.version), key.zip(address))
-}
-
 /// Its purl, unless its name allows none.
-fn package_reference(project: &Project, name: &str, version: Option<&str>, qualifier: Option<(&str, &str)>) -> String {
+fn reference_as_spelt(project: &Project, name: &str, version: Option<&str>, qualifier: Option<(&str, &str)>) -> String {
     let without_purl = || format!("package:{}:{name}@{}", project.ecosystem.name, version.unwrap_or_default());
     project.ecosystem.purl(name, version, qualifier).unwrap_or_else(without_purl)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use codegenie_document::graph::{Dependency, Importer};
+    use serde_json::json;
+
+    use super::*;
+
+    /// Each package's reference and number of occurrences, where every name is locked and declared in its own project.
+    fn listed(folding: &str, names: &[&str]) -> Vec<(String, usize)> {
+        let ecosystem: Arc<Ecosystem> =
+            Arc::new(serde_json::from_value(json!({"name": "nest", "folding": folding})).unwrap());
+        let project = |name: &&str| {
+            let mut locked = Dependency::new(*name);
+            locked.resolved = Some(format!("{name}@1"));
+            let mut importer = Importer::new(*name);
+            importer.dependencies = vec![locked, Dependency::new(*name)];
+            let empty = Project::empty(Arc::clone(&ecosystem), (*name).to_owned());
+            Project { importers: vec![importer], packages: vec![Package::new(*name, "1")], ..empty }
+        };
+        let bill = Bill::of(&names.iter().map(project).collect::<Vec<_>>());
+        let mut needed = bill.components().flat_map(|one| one.dependencies.iter().flatten());
+        assert!(needed.all(|reference| bill.components.contains_key(reference)));
+        let packages = bill.components().filter(|one| !one.is_application());
+        packages.map(|one| (one.reference.clone(), one.occurrences.len())).collect()
+    }
+
+    #[test]
+    fn two_spellings_are_one_component_where_case_does_not_matter() {
+        let merged = [("pkg:nest/Acme.Json".to_owned(), 2), ("pkg:nest/Acme.Json@1".to_owned(), 2)];
+        assert_eq!(listed("caseless", &["Acme.Json", "acme.json"]), merged);
+        assert_eq!(listed("exact", &["Acme.Json", "acme.json"]).len(), 4);
+    }
 }
