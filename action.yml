@@ -5,6 +5,15 @@ inputs:
   fail-on:
     description: What fails the job, separated by commas. Each is a severity (high, medium or low), a kind of change or a glob.
     default: ""
+  accept:
+    description: The ids of changes that may pass, separated by commas or white space.
+    default: ""
+  accept-file:
+    description: A file of changes that may pass. A path in the repository or the workspace is read from the base commit, never from the pull request.
+    default: ""
+  merge-wait:
+    description: How many seconds to wait for GitHub to merge the latest push, before reporting a conflict.
+    default: "120"
   version:
     description: The release to download, such as v0.1.0. Needed unless `binary` is set.
     default: ""
@@ -48,6 +57,9 @@ runs:
       env:
         CODEGENIE: ${{ inputs.binary || steps.download.outputs.binary }}
         FAIL_ON: ${{ inputs.fail-on }}
+        ACCEPT: ${{ inputs.accept }}
+        ACCEPT_FILE: ${{ inputs.accept-file }}
+        MERGE_WAIT: ${{ inputs.merge-wait }}
         TOKEN: ${{ inputs.token }}
         REMOTE: ${{ github.server_url }}/${{ github.repository }}
         NUMBER: ${{ github.event.pull_request.number }}

@@ -130,7 +130,7 @@ fn a_manifest_that_points_elsewhere_is_seen_though_the_lockfile_is_the_same() {
     for specifier in ["npm:evil@1", "github:evil/web"] {
         scratch
             .edit("package.json", |own| own["dependencies"]["web"] = specifier.into())
-            .assert_changes(&["package.source_changed web"]);
+            .assert_changes(&["coverage.lost lockfile.out_of_date", "package.source_changed web"]);
         scratch
             .edit("package.json", |own| own["overrides"]["web"]["ms"] = specifier.into())
             .assert_changes(&["package.source_changed ms"]);
@@ -189,15 +189,19 @@ fn a_workflow_is_compared_with_its_own_past() {
     scratch.write(".github/workflows/release.yml", workflow("release", risky.clone())).commit();
     scratch.write(WORKFLOW, workflow("pull_request_target", risky));
     scratch.assert_changes(&[
+        "ci.action_unpinned acme/send@v1",
         "ci.secret_added KEY",
         "ci.trigger_added pull_request_target",
-        "ci.action_unpinned acme/send@v1",
     ]);
     let pinned = json!({"uses": format!("acme/send@{}", "a".repeat(40)), "env": {"ALL": "${{ toJSON(secrets) }}"}});
-    scratch.write(WORKFLOW, workflow("push", pinned)).assert_changes(&["ci.secret_added *"]);
+    scratch.write(WORKFLOW, workflow("push", pinned)).assert_changes(&[
+        "ci.all_secrets job `a` expands every secret",
+        &format!("ci.action_changed acme/send@{}", "a".repeat(40)),
+        "ci.secret_added *",
+    ]);
     scratch
         .write(WORKFLOW, "on: push\njobs: {a: {uses: ./b.yml, secrets: inherit}}")
-        .assert_changes(&["ci.secret_added *"]);
+        .assert_changes(&["ci.secret_added *", "ci.unnamed_secrets job `a` hands every secret to `b.yml`"]);
     scratch
         .write(WORKFLOW, workflow("push", json!({"uses": "docker://a"})))
         .assert_changes(&["ci.action_unpinned docker://a", "image.changed workflow"]);
@@ -207,7 +211,7 @@ fn a_workflow_is_compared_with_its_own_past() {
 fn images_and_ports_are_compared() {
     let scratch = base();
     scratch.write("Dockerfile", "FROM rust AS b\nFROM node:22\nEXPOSE 80 7000-7002");
-    scratch.assert_changes(&["image.changed base image", "image.changed build image", "port.added 7000-7002"]);
+    scratch.assert_changes(&["image.changed build image", "port.added 7000-7002", "image.changed base image"]);
     scratch
         .write("compose.yaml", "services: {db: {image: postgres, ports: ['1:5432']}}")
         .assert_changes(&["image.changed ComposeService db", "port.added 5432"]);
@@ -227,7 +231,10 @@ fn any_other_fact_is_a_changed_json_path() {
     scratch.write(".nvmrc", "22");
     assert_eq!(
         fields(scratch.diff("HEAD")),
-        json!([["slice.changed", "/probes/node_build_system/build_system/node_version_pinned", null, "22"]])
+        json!([
+            ["slice.changed", "/probes/build_plan/build_plan/projects/0/runtime/version", null, "22"],
+            ["slice.changed", "/probes/node_build_system/build_system/node_version_pinned", null, "22"],
+        ])
     );
 
     scratch
@@ -276,10 +283,10 @@ fn hiding_a_change_fails_every_gate() {
 #[test]
 fn a_broken_lockfile_is_no_removal_and_may_not_change_while_it_stays_broken() {
     let scratch = base();
-    scratch.write(LOCK, "{").assert_changes(&["coverage.lost npm_lock.malformed", "coverage.lost package-lock.json"]);
+    scratch.write(LOCK, "{").assert_changes(&["coverage.lost npm_lock.malformed"]);
     scratch.write(LOCK, "{").commit();
     scratch.run("diff HEAD --fail-on *").succeeds();
-    scratch.write(LOCK, "{ ").assert_changes(&["coverage.lost package-lock.json"]);
+    scratch.write(LOCK, "{ ").assert_changes(&["coverage.lost npm_lock.malformed"]);
 }
 
 #[test]
@@ -332,7 +339,7 @@ fn a_side_is_a_revision_a_folder_or_earlier_output_and_never_guessed() {
 fn the_head_reruns_only_probes_whose_files_differ() {
     let scratch = base();
     let log = scratch.write("Dockerfile", "FROM a").run("diff HEAD --log-format json").succeeds().stderr;
-    assert_eq!(["probe.success", "probe.cache_hit"].map(|event| log.matches(event).count()), [9, 7]);
+    assert_eq!(["probe.success", "probe.cache_hit"].map(|event| log.matches(event).count()), [12, 10]);
 }
 
 #[test]

@@ -7,6 +7,7 @@ use codegenie_document::Severity;
 use globset::Glob;
 
 use crate::kind::Kind;
+use crate::rules::{self, COVERAGE_LOST, LIFECYCLE_CHANGED, SCRIPT_CHANGED};
 
 /// What fails a comparison.
 #[derive(Debug, Default)]
@@ -21,15 +22,16 @@ impl Gate {
     /// A pattern that matches none of the host's kinds and none of `findings` is refused, since it would let everything pass.
     pub(crate) fn new<'a>(patterns: &[String], findings: impl Iterator<Item = &'a str>) -> Result<Self> {
         let mut known: Vec<&str> = findings.collect();
-        known.extend(Kind::OWN.iter().map(Kind::name));
+        known.extend(rules::ALL.iter().map(Kind::name));
+        known.dedup();
         let mut gate = Self::default();
         for pattern in patterns {
             gate.add(pattern.trim(), &known)?;
             // Or else breaking a file would be the way past any gate.
-            gate.matched.insert(Kind::COVERAGE_LOST.name().to_owned());
+            gate.matched.insert(COVERAGE_LOST.name().to_owned());
         }
-        if gate.matched.contains(Kind::SCRIPT_CHANGED.name()) {
-            gate.matched.insert(Kind::LIFECYCLE_CHANGED.name().to_owned());
+        if gate.matched.contains(SCRIPT_CHANGED.name()) {
+            gate.matched.insert(LIFECYCLE_CHANGED.name().to_owned());
         }
         Ok(gate)
     }
@@ -64,7 +66,15 @@ impl Gate {
 
 #[cfg(test)]
 mod tests {
+    use codegenie_document::{FindingKind, ProbeName};
+
     use super::*;
+    use crate::rules::{PACKAGE_ADDED, SOURCE_CHANGED, SOURCE_TO_HTTPS};
+
+    fn banned(severity: Severity) -> Kind {
+        let probe = ProbeName::try_from("acme.words".to_owned()).unwrap();
+        Kind::of_finding(&probe, "acme.banned", &FindingKind::new(severity, "A word."))
+    }
 
     fn gate(patterns: &str) -> Result<Gate> {
         Gate::new(&patterns.split(',').map(str::to_owned).collect::<Vec<_>>(), ["acme.banned"].into_iter())
@@ -72,7 +82,7 @@ mod tests {
 
     #[test]
     fn a_severity_stops_itself_and_all_above_it_and_asks_for_no_certainty() {
-        let kinds = [Kind::SOURCE_CHANGED, Kind::of_finding("acme.banned", Severity::Medium), Kind::PACKAGE_ADDED];
+        let kinds = [SOURCE_CHANGED, banned(Severity::Medium), PACKAGE_ADDED];
         for (patterns, stopped) in [("high", 1), ("medium", 2), ("low,high", 3)] {
             let gate = gate(patterns).unwrap();
             assert_eq!(kinds.iter().take_while(|kind| gate.stops(kind)).count(), stopped, "{patterns}");
@@ -81,9 +91,15 @@ mod tests {
     }
 
     #[test]
+    fn a_name_stops_its_milder_cases_too() {
+        assert!(gate("package.source_changed").unwrap().stops(&SOURCE_TO_HTTPS));
+        assert!(!gate("medium").unwrap().stops(&SOURCE_TO_HTTPS));
+    }
+
+    #[test]
     fn a_finding_is_named_like_any_other_kind() {
-        let finding = Kind::of_finding("acme.banned", Severity::Low);
-        assert!(gate("acme.*").unwrap().stops(&finding) && gate("acme.*").unwrap().stops(&Kind::COVERAGE_LOST));
+        let finding = banned(Severity::Low);
+        assert!(gate("acme.*").unwrap().stops(&finding) && gate("acme.*").unwrap().stops(&COVERAGE_LOST));
         assert!(!gate("package.*").unwrap().stops(&finding));
         assert_eq!(gate("acme.baned").unwrap_err().hint.unwrap(), "did you mean `acme.banned`?");
     }

@@ -1,27 +1,26 @@
-//! What changed between two runs. `docs/ci.md` defines each kind, and `schema/diff.schema.json` the JSON.
+//! What changed between two runs. `docs/ci.md` lists each kind, and `schema/diff.schema.json` the JSON.
 //!
 //! A gate rests on this, so what can't be seen is never passed over: it is `coverage.lost`, or unjudged.
 
+mod acceptances;
 mod change;
-mod ci;
-mod claims;
-mod containers;
-mod coverage;
-mod declarations;
+mod compare;
 mod diff;
-mod findings;
-mod formats;
+mod edits;
 mod gate;
+mod id;
+mod in_words;
 mod kind;
-mod not_read;
-mod origins;
-mod packages;
+mod locate;
+mod markdown;
+mod mended;
 mod pairs;
-mod scripts;
+pub mod rules;
+mod sarif;
 mod side;
-mod slices;
 
+pub use acceptances::{Acceptance, Acceptances, Unused, UnusedCause};
 pub use change::{Change, Unjudged};
-pub use diff::Diff;
-pub use formats::UnjudgedPlace;
+pub use compare::WellKnown;
+pub use diff::{Diff, Policy, UnjudgedPlace};
 pub use kind::Kind;

@@ -1,29 +1,28 @@
-//! Tells whether a package comes from somewhere else, or has other bytes.
+//! Tells whether a package comes from somewhere else.
 
 use std::collections::BTreeSet;
 
-use codegenie_document::Ecosystem;
-use codegenie_document::graph::{Package, Project, Source};
-use codegenie_document::hashes::{Hash, split_address};
+use codegenie_document::graph::{Package, Source};
+use codegenie_document::hashes::split_address;
 use percent_encoding::percent_decode_str;
 
 /// Stands for the place of a package that has no address.
-const DEFAULT_REGISTRY: &str = "the default registry";
+pub(super) const DEFAULT_REGISTRY: &str = "the default registry";
 
 /// Why a change of source can't be ruled out.
-pub(crate) const UNKNOWN_PLACE: &str = "where its packages come from is not known";
+pub(super) const UNKNOWN_PLACE: &str = "where its packages come from is not known";
 
-/// Every place that the base takes a package from.
-pub(crate) struct Sources(BTreeSet<String>);
+/// Every place that the base takes a package of one ecosystem from.
+pub(super) struct Sources(BTreeSet<String>);
 
 impl Sources {
-    pub(crate) fn of(projects: &[Project]) -> Self {
-        Self(projects.iter().flat_map(|project| &project.packages).flat_map(places).collect())
+    pub(super) fn of<'a>(packages: impl Iterator<Item = &'a Package>) -> Self {
+        Self(packages.flat_map(places).collect())
     }
 
     /// The old place, and a new one. A package without a predecessor may use any that the base does.
     /// A lockfile with no addresses at all was written that way by a setting, and has moved nothing.
-    pub(crate) fn moved(
+    pub(super) fn moved(
         &self,
         earlier: Option<&Package>,
         package: &Package,
@@ -41,8 +40,13 @@ impl Sources {
             }
             _ => true,
         };
-        let after = places(package).into_iter().find(is_new)?;
-        Some((before.into_iter().next(), after))
+        let news: Vec<String> = places(package).into_iter().filter(is_new).collect();
+        let candidates = if is_unknown { &self.0 } else { &before };
+        let encrypted = |after: &str| candidates.get(&after.replacen("https://", "http://", 1));
+        match news.iter().find(|after| encrypted(after).is_none()) {
+            Some(after) => Some((before.first().cloned(), after.clone())),
+            None => news.first().map(|after| (encrypted(after).cloned(), after.clone())),
+        }
     }
 }
 
@@ -51,11 +55,11 @@ fn is_outside_registry(package: &Package) -> bool {
 }
 
 /// Whether its graph says anything of where it comes from.
-pub(crate) fn has_known_place(package: &Package) -> bool {
+pub(super) fn has_known_place(package: &Package) -> bool {
     !places(package).is_empty()
 }
 
-fn places(package: &Package) -> BTreeSet<String> {
+pub(super) fn places(package: &Package) -> BTreeSet<String> {
     let without_address = package.source.map(|source| match source {
         Source::Registry => DEFAULT_REGISTRY.to_owned(),
         Source::Tarball => "an archive".to_owned(),
@@ -104,33 +108,7 @@ fn is_its_own(package: &Package, address: &str) -> bool {
         && (is_this_version(&package.version) || package.version.split('+').next().is_some_and(is_this_version))
 }
 
-pub(crate) enum Bytes {
-    Same,
-    /// A hash from before, and its replacement, if there is one.
-    Other(String, Option<String>),
-    Unknown,
-}
-
-/// For two listings of one version.
-pub(crate) fn compare_bytes(ecosystem: &Ecosystem, earlier: &Package, package: &Package) -> Bytes {
-    let [before, after] = [earlier, package].map(|package| ecosystem.hashes(package));
-    let shown = |hash: &Hash| format!("{}:{}", hash.algorithm, hash.value);
-    let algorithms =
-        |hashes: &BTreeSet<Hash>| hashes.iter().map(|hash| hash.algorithm.clone()).collect::<BTreeSet<_>>();
-    let [had, has] = [&before, &after].map(algorithms);
-    let counterpart = |new: &Hash| before.iter().find(|old| old.algorithm == new.algorithm);
-    if let Some(new) = after.difference(&before).find(|new| had.contains(&new.algorithm)) {
-        return Bytes::Other(counterpart(new).map(shown).unwrap_or_default(), Some(shown(new)));
-    }
-    let unhashed = |package: &Package| package.origins.iter().filter(|origin| origin.integrity.is_none()).count();
-    // Without its strongest hash, a package can be swapped later with no change to the lockfile.
-    let strongest = |hashes: &BTreeSet<Hash>| hashes.iter().filter_map(Hash::strength).max();
-    let is_weaker = after.is_empty()
-        || (package.origins.len() > 1 && unhashed(package) > unhashed(earlier))
-        || strongest(&before).zip(strongest(&after)).is_some_and(|(was, is)| is < was);
-    match before.last().filter(|_| is_weaker) {
-        Some(dropped) => Bytes::Other(shown(dropped), after.last().map(shown)),
-        None if has.is_subset(&had) => Bytes::Same,
-        None => Bytes::Unknown,
-    }
+/// Whether two addresses differ only in that the second is encrypted.
+pub(super) fn is_move_to_https(before: &str, after: &str) -> bool {
+    before.split_once("http://").is_some_and(|parts| after.split_once("https://") == Some(parts))
 }

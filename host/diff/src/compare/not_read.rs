@@ -6,8 +6,10 @@ use codegenie_base::Result;
 use codegenie_document::slices::unread_lockfiles::Unread;
 use codegenie_sdk::path;
 
-use crate::change::{Change, Found};
-use crate::kind::Kind;
+use super::coverage;
+use crate::change::Found;
+use crate::edits::Edits;
+use crate::rules::{COVERAGE_LOST, OF_PACKAGES};
 use crate::side::Side;
 
 const UNREADABLE: &str = "it can't be read, so it may have changed";
@@ -20,34 +22,43 @@ const NOT_NOTED: &str = "it is not read, and the release that stored one side di
 type Digests<'a> = HashMap<&'a str, BTreeSet<Option<&'a str>>>;
 
 /// A changed lockfile is a loss of coverage. Any other difference is unjudged.
-pub(crate) fn compare(base: &Side<'_>, head: &Side<'_>, found: &mut Found) -> Result<()> {
-    let lost = lost_lockfiles(base, head)?;
+pub(super) fn compare(edits: &Edits<'_>, found: &mut Found) -> Result<()> {
+    let Edits { base, head, .. } = edits;
+    // A partial clone may lack a file's content, and still know its id.
+    let may_differ = |path: &str, reason: &str| reason != UNREADABLE || !edits.is_same_object(path, path);
+    let mut lost = lost_lockfiles(base, head)?;
+    lost.retain(|path, reason| may_differ(path, reason));
     let [old, new] =
         [base, head].map(|side| digests(side.document.not_read.iter().map(|file| (&file.path, &file.sha256))));
     for file in head.document.not_read.iter().filter(|file| !lost.contains_key(&file.path)) {
-        let reason = difference(&old, &file.path, file.sha256.as_deref());
+        let reason =
+            difference(&old, &file.path, file.sha256.as_deref()).filter(|reason| may_differ(&file.path, reason));
         if let Some(reason) = reason.map(|reason| if base.snapshot.would_list(&file.path) { reason } else { NOT_NOTED })
         {
-            found.cannot_judge(Kind::OF_PACKAGES, &file.path, reason);
+            found.cannot_judge(OF_PACKAGES, &file.path, reason);
         }
     }
     for file in base.document.not_read.iter().filter(|file| !new.contains_key(file.path.as_str())) {
         found.cannot_judge(
-            Kind::OF_PACKAGES,
+            OF_PACKAGES,
             &file.path,
             if head.snapshot.would_list(&file.path) { GONE } else { NOT_NOTED },
         );
     }
     if !base.snapshot.lists_all_unread_files() && !head.snapshot.lists_all_unread_files() {
         found.cannot_judge(
-            Kind::OF_PACKAGES,
+            OF_PACKAGES,
             ".",
             "the release that stored both sides did not note the manifests that it left out",
         );
     }
+    let told: BTreeSet<String> =
+        found.changes.iter().filter(|change| change.kind == COVERAGE_LOST).map(|change| change.path.clone()).collect();
     for (file, reason) in lost {
-        let change = Change::appeared(Kind::COVERAGE_LOST, &file, path::file_name(&file));
-        found.changes.push(Change { message: reason.to_owned(), ..change });
+        // A diagnostic may have said so, with the cause.
+        if !told.contains(&file) {
+            found.changes.push(coverage::lost(&file, path::file_name(&file), reason.to_owned()));
+        }
     }
     Ok(())
 }
