@@ -133,6 +133,37 @@ fn a_rebuilt_debian_package_is_matched_by_the_version_of_its_source() {
 }
 
 #[test]
+#[ignore = "needs syft"]
+fn an_rpm_subpackage_is_matched_by_its_source_under_a_cve_that_is_only_related() {
+    let scratch = Scratch::empty();
+    let rpm = "libpart\t9.0-1.1\t1\t1\tvendor\t8\t1\tx86_64\t8\ttool-2.0-1.1.src.rpm\n";
+    let manifest = file("var/lib/rpmmanifest/container-manifest-2", rpm);
+    scratch.image("app", &[vec![file("etc/os-release", "ID=sles\nVERSION_ID=15.6\n"), manifest]]);
+    scratch.syft("app", "squashed");
+    for (service_pack, fix, outcome) in
+        [(6, "2.0-2.1", "found"), (6, "2.0-1.1", "absent"), (5, "2.0-2.1", "cannot_tell")]
+    {
+        let ecosystem = format!("SUSE:Linux Enterprise Module for Basesystem 15 SP{service_pack}");
+        let mut flaw = record("TEST-1", &ecosystem, "tool", json!([{"introduced": "0"}, {"fixed": fix}]));
+        flaw["related"] = json!(["CVE-2026-0001"]);
+        scratch.write("../osv.json", flaw.to_string());
+        let answers = why(&scratch, "CVE-2026-0001 --advisories ../osv.json --sbom ../app-squashed.json");
+        assert_eq!(answers["outcome"], outcome, "{ecosystem} {fix}");
+    }
+}
+
+#[test]
+fn a_local_version_is_affected_with_its_release() {
+    let scratch = Scratch::empty();
+    scratch.write("requirements.txt", "torch==2.6.0+cpu\n");
+    let events = json!([{"introduced": "0"}, {"last_affected": "2.6.0"}]);
+    scratch.write("../osv.json", record("TEST-1", "PyPI", "torch", events).to_string());
+    for line in ["--advisories ../osv.json", "torch@2.6.0"] {
+        assert_eq!(why(&scratch, line)["results"][0]["package"], "torch@2.6.0+cpu");
+    }
+}
+
+#[test]
 fn an_advisory_is_found_by_its_id_aliases_and_upstream_but_not_by_what_is_related() {
     let scratch = locked(&[]);
     let mut flaw = record("GHSA-aaaa-bbbb-cccc", "npm", "lodash", json!([{"introduced": "0"}, {"fixed": "4.17.21"}]));

@@ -103,3 +103,11 @@ fn a_name_that_is_not_found_brings_up_those_like_it() {
         scratch.run(&format!("why {asked}")).succeeds().prints("similar names: lodash@4.17.20");
     }
 }
+
+#[test]
+fn files_that_the_listing_left_out_could_hold_anything() {
+    let scratch = locked(&[]);
+    assert_eq!(why(&scratch, "flask")["outcome"], "absent");
+    scratch.write(".venv/requirements.txt", "flask").commit();
+    assert_eq!(why(&scratch, "flask")["outcome"], "cannot_tell");
+}

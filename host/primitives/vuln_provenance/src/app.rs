@@ -1,26 +1,26 @@
 //! One project's graph, indexed for the question "what leads here?".
 
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use codegenie_document::graph::{Dependency, Importer, Project};
+use codegenie_document::graph::{Dependency, Importer, Package, Project};
 use codegenie_sdk::path;
 
+use crate::chains::{ChainIndex, Omitted, Start};
 use crate::provenance::Declaration;
 use crate::subject::Subject;
-
-/// Over all the chains of one answer. Without it, they could be quadratic in the graph.
-const MAX_LINKS: usize = 100_000;
 
 pub(crate) struct App {
     pub(crate) project: Project,
     ids: Vec<String>,
     places: HashMap<String, usize>,
-    dependents: Vec<Vec<usize>>,
+    chains: ChainIndex,
     /// For each package, the manifests that declare it.
     declarations: Vec<Vec<Declaration>>,
     /// By the key of its real name, the importer and dependency of each declaration that nothing locks.
     unlocked: HashMap<String, Vec<(usize, usize)>>,
+    /// By a manifest and the key of a name, the other file that sets the version which it declares.
+    version_files: HashMap<(String, String), String>,
 }
 
 /// All that leads to one package.
@@ -29,33 +29,34 @@ pub(crate) struct Ways {
     pub(crate) dev: Option<bool>,
     /// Whether the graph says that it is direct.
     pub(crate) direct: Option<bool>,
+    /// Whether its file says what each package needs.
+    pub(crate) has_edges: bool,
     /// The file that lists it.
     pub(crate) listed_in: String,
     /// The shortest from each direct dependency, those that ship first.
     pub(crate) chains: Vec<Vec<String>>,
     /// In the order of their chains.
     pub(crate) declarations: Vec<Declaration>,
-    /// How many more chains there are.
-    pub(crate) left_out: usize,
+    pub(crate) omitted: Omitted,
 }
 
 impl App {
     pub(crate) fn new(project: Project) -> Self {
         let ids: Vec<String> = project.packages.iter().map(|package| package.id()).collect();
         let places: HashMap<String, usize> = ids.iter().cloned().zip(0..).collect();
-        let mut dependents = vec![Vec::new(); ids.len()];
-        for (parent, package) in project.packages.iter().enumerate() {
-            for &child in package.known_dependencies().iter().filter_map(|id| places.get(id)) {
-                dependents[child].push(parent);
-            }
-        }
+        let declarations = declarations(&project, &places);
+        let dependencies = project
+            .packages
+            .iter()
+            .map(|package| package.known_dependencies().iter().filter_map(|id| places.get(id).copied()).collect());
         Self {
-            declarations: declarations(&project, &places),
+            chains: ChainIndex::new(dependencies.collect(), starts(&ids, &declarations)),
+            declarations,
             unlocked: unlocked(&project),
+            version_files: version_files(&project),
             project,
             ids,
             places,
-            dependents,
         }
     }
 
@@ -96,52 +97,58 @@ impl App {
         subject.ecosystem == self.project.ecosystem && self.places.contains_key(&subject.to_string())
     }
 
-    /// One search, backwards from the package, gives the shortest way from everything.
-    pub(crate) fn ways_to(&self, subject: &Subject) -> Option<Ways> {
-        let target = *self.places.get(&subject.to_string()).filter(|_| subject.ecosystem == self.project.ecosystem)?;
-        let mut next = HashMap::from([(target, None)]);
-        let mut pending = VecDeque::from([(target, 1)]);
-        let mut starts = Vec::new();
-        while let Some((place, length)) = pending.pop_front() {
-            starts.extend(
-                self.declarations[place].first().map(|best| (shipping_rank(best.dev), length, &self.ids[place], place)),
-            );
-            for &parent in &self.dependents[place] {
-                next.entry(parent).or_insert_with(|| {
-                    pending.push_back((parent, length + 1));
-                    Some(place)
-                });
-            }
-        }
-        starts.sort_unstable();
+    /// Whether it locks `subject`, or declares what could bring it in.
+    pub(crate) fn has(&self, subject: &Subject) -> bool {
+        self.locks(subject) || !self.unlocked(subject).is_empty()
+    }
 
+    /// The other file that sets the version of `subject` for `manifest`.
+    pub(crate) fn version_file(&self, manifest: &str, subject: &Subject) -> Option<&String> {
+        self.version_files.get(&(manifest.to_owned(), subject.ecosystem.key(&subject.name).into_owned()))
+    }
+
+    /// For one of so many `answers` about this project.
+    pub(crate) fn ways_to(&self, subject: &Subject, answers: usize) -> Option<Ways> {
+        let target = *self.places.get(&subject.to_string()).filter(|_| subject.ecosystem == self.project.ecosystem)?;
+        let (chains, omitted) = self.chains.chains_to(target, answers);
         let package = &self.project.packages[target];
         let (listed_in, _line) = self.project.listing(package);
-        let mut ways = Ways { dev: package.dev, direct: package.direct, listed_in, ..Ways::default() };
-        let mut links = 0;
-        for (_, length, _, start) in starts {
-            links += length;
-            if links > MAX_LINKS && start != target && !ways.chains.is_empty() {
-                ways.left_out += 1;
-                continue;
-            }
-            let chain = std::iter::successors(Some(start), |place| next[place]);
-            ways.chains.push(chain.map(|place| self.ids[place].clone()).collect());
-            ways.declarations.extend(self.declarations[start].iter().cloned());
+        let has_edges = package.dependencies.is_some();
+        let mut ways =
+            Ways { dev: package.dev, direct: package.direct, has_edges, listed_in, omitted, ..Ways::default() };
+        for chain in chains {
+            ways.chains.push(chain.places.iter().map(|&place| self.ids[place].clone()).collect());
+            ways.declarations.extend_from_slice(&self.declarations[chain.places[0]][..chain.declarations]);
         }
+        // Whatever else needs it, one declaration that ships settles what the graph leaves open.
+        ways.dev = ways.dev.or(ways.declarations.first().and_then(|best| best.dev).filter(|dev| !dev));
         Some(ways)
     }
 }
 
 /// What ships sorts before what may, and that before what doesn't.
-fn shipping_rank(dev: Option<bool>) -> (bool, bool) {
+pub(crate) fn shipping_rank(dev: Option<bool>) -> (bool, bool) {
     (dev == Some(true), dev.is_none())
 }
 
+/// For each package, how it ranks as the start of a chain, if a manifest declares it.
+fn starts(ids: &[String], declarations: &[Vec<Declaration>]) -> Vec<Option<Start>> {
+    let mut direct: Vec<usize> = (0..ids.len()).filter(|&place| !declarations[place].is_empty()).collect();
+    direct.sort_by_key(|&place| &ids[place]);
+    let mut starts = vec![None; ids.len()];
+    for (order, place) in direct.into_iter().enumerate() {
+        let own = &declarations[place];
+        starts[place] = Some(Start { rank: shipping_rank(own[0].dev), order, declarations: own.len() });
+    }
+    starts
+}
+
 fn declarations(project: &Project, places: &HashMap<String, usize>) -> Vec<Vec<Declaration>> {
-    let by_importers = project
-        .declared()
-        .filter_map(|(importer, one)| Some((one.resolved.as_ref()?, project.manifest(importer, one), one.is_dev())));
+    let by_importers = project.declared().filter_map(|(importer, one)| {
+        let id = one.resolved.as_ref()?;
+        let is_own = !is_copied(project, one, &project.packages[*places.get(id)?]);
+        is_own.then(|| (id, written_in(project, importer, one), one.is_dev()))
+    });
     let by_folders = project
         .local_folders
         .iter()
@@ -173,4 +180,28 @@ fn unlocked(project: &Project) -> HashMap<String, Vec<(usize, usize)>> {
         }
     }
     unlocked
+}
+
+/// The file in which a dependency is written, which a parent's is for each of its modules.
+pub(crate) fn written_in(project: &Project, importer: &Importer, dependency: &Dependency) -> String {
+    dependency.inherited_from.clone().unwrap_or_else(|| project.manifest(importer, dependency))
+}
+
+/// Whether one lockfile only repeats `package` from another, which says for itself what needs it.
+fn is_copied(project: &Project, dependency: &Dependency, package: &Package) -> bool {
+    let lists = |file| package.origins.iter().any(|one| one.file.as_ref().or(project.lockfile.as_ref()) == Some(file));
+    dependency.inherited_from.as_ref().is_some_and(lists)
+}
+
+fn version_files(project: &Project) -> HashMap<(String, String), String> {
+    let files = project.declared().filter_map(|(importer, one)| {
+        let file = one.version_file.clone()?;
+        Some(((written_in(project, importer, one), project.ecosystem.key(&one.name).into_owned()), file))
+    });
+    files.collect()
+}
+
+/// The versions that a declaration allows, unless it leaves them to a file outside the repository, or to no one.
+pub(crate) fn stated_versions(dependency: &Dependency) -> Option<&str> {
+    dependency.unaliased().1.filter(|specifier| !specifier.contains('$'))
 }

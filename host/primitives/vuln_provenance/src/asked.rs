@@ -5,11 +5,14 @@ use std::fmt;
 use std::sync::Arc;
 
 use codegenie_base::{Error, Result};
-use codegenie_document::{Ecosystem, Ecosystems, Order, Purl, loosest_spelling};
+use codegenie_document::{Ecosystem, Order, Purl, loosest_spelling};
+use codegenie_sdk::path;
 
+use crate::app::{stated_versions, written_in};
 use crate::evidence::Evidence;
 use crate::outcome::{Cause, Doubt};
 use crate::subject::Subject;
+use crate::{modules, notation};
 
 /// Whether `word` has the form of an id such as `CVE-2021-23337`, `GHSA-35jh-r3h4-6jhm` or `DSA-5587-1`.
 pub fn looks_like_advisory(word: &str) -> bool {
@@ -33,9 +36,18 @@ pub(crate) struct Asked {
 }
 
 impl Asked {
-    /// Takes `name`, `name@versions`, pip's `name[extra]>=version`, or a purl.
-    pub(crate) fn parse(text: &str, ecosystems: &Ecosystems) -> Result<Self> {
-        let asked = ecosystems.parse_purl(text).map_or_else(|| Self::of_words(text), Self::of_purl);
+    /// Takes `name`, `name@versions`, pip's `name[extra]>=version`, a purl, or another tool's [`notation`].
+    pub(crate) fn parse(text: &str, evidence: &Evidence<'_>) -> Result<Self> {
+        let asked = match evidence.snapshot.ecosystems.parse_purl(text) {
+            Some(purl) => Self::of_purl(purl),
+            None => Self::of_any_notation(text, evidence),
+        };
+        let is_no_name = asked.name.contains(|one: char| one.is_whitespace() || "\"',;|".contains(one))
+            || asked.name.starts_with("pkg:");
+        if is_no_name && asked.any_version(evidence).is_empty() {
+            let error = Error::usage(format!("`{text}` is not understood as a package"));
+            return Err(error.hint("name one, as in `lodash`, `lodash@4.17.20` or `pkg:npm/lodash`"));
+        }
         let has_operator = |versions: &&str| versions.starts_with(['<', '>', '=', '!', '~', '^', '[', '(']);
         if let Some(range) = asked.versions.as_deref().filter(has_operator).filter(|range| !Order::is_range(range)) {
             let error = Error::usage(format!("`{range}` is no range of versions"));
@@ -47,6 +59,19 @@ impl Asked {
     fn of_purl(Purl { ecosystem, name, version }: Purl) -> Self {
         let shown = version.as_ref().map_or_else(|| name.clone(), |version| format!("{name}@{version}"));
         Self { shown, name, versions: version, ecosystem: Some(ecosystem) }
+    }
+
+    /// `a:1` is first an image or an artifact of that name, if there is one.
+    fn of_any_notation(text: &str, evidence: &Evidence<'_>) -> Self {
+        let plain = Self::of_words(text);
+        let (images, packages): (Vec<_>, Vec<_>) = evidence.subjects.iter().partition(|one| one.is_image());
+        let is_package = |name: &str| packages.iter().any(|one| one.is_called(name));
+        let Some((name, versions)) = notation::split(text, is_package) else { return plain };
+        let is_image = !is_package(name) && images.iter().any(|one| plain.may_respell_image(&one.name));
+        if is_image || !plain.any_version(evidence).is_empty() {
+            return plain;
+        }
+        Self { shown: text.to_owned(), ..Self::of_words(&format!("{name}@{versions}")) }
     }
 
     fn of_words(text: &str) -> Self {
@@ -69,20 +94,35 @@ impl Asked {
     pub(crate) fn subjects(&self, evidence: &Evidence<'_>, unjudged: &mut BTreeSet<Doubt>) -> BTreeSet<Subject> {
         let mut named = self.any_version(evidence);
         // An image is often called after the package in it, which is what a bare name means.
-        let is_image = |subject: &&Subject| subject.ecosystem.tooling && subject.ecosystem.osv.is_none();
-        if self.versions.is_none() && !self.name.contains('*') && !named.iter().all(is_image) {
-            named.retain(|subject| !is_image(subject));
+        if self.versions.is_none() && !self.name.contains('*') && !named.iter().all(|subject| subject.is_image()) {
+            named.retain(|subject| !subject.is_image());
         }
         let named = named.into_iter();
         let Some(wanted) = &self.versions else { return named.cloned().collect() };
         let fitting = named.filter_map(|subject| match &subject.version {
-            Some(own) => locked_at(evidence, subject, own, wanted, unjudged),
+            Some(own) => locked_at(subject, self.versions_of(evidence, subject, own), wanted, unjudged),
             None => unlocked_at(evidence, subject, wanted, unjudged),
         });
         fitting.collect()
     }
 
-    /// By its own name, an alias in a manifest, or the name of a distribution's source package.
+    /// Those that it has under the name that was asked: its `own`, or its source package's.
+    fn versions_of<'e>(&self, evidence: &Evidence<'e>, subject: &Subject, own: &'e str) -> Vec<&'e str> {
+        let order = subject.ecosystem.versions;
+        let sources = evidence.copies(subject).map(|(_, copy)| copy.source());
+        let of_sources = sources.filter(|(name, _)| fits(&self.name, name)).map(|(_, version)| version);
+        // The file name of a source RPM lacks the epoch.
+        let mut versions: Vec<&str> =
+            of_sources.map(|version| if order.split_epoch(own).1 == version { own } else { version }).collect();
+        // A rebuild's version, such as `1.0-1+b1`, only adds to its source's, and goes with either name.
+        if versions.iter().all(|version| own.starts_with(version)) || fits(&self.name, &subject.name) {
+            versions.push(own);
+        }
+        versions
+    }
+
+    /// By its own name, an alias in a manifest, an image's `name:tag`, a path in a module, or a distribution's
+    /// source package.
     pub(crate) fn any_version<'e>(&self, evidence: &'e Evidence<'_>) -> Vec<&'e Subject> {
         let declared = evidence.apps.iter().flat_map(|app| app.project.declared());
         let aliased: BTreeSet<&str> =
@@ -90,18 +130,19 @@ impl Asked {
         let candidates = || evidence.subjects.iter().filter(|subject| self.could_be_of(&subject.ecosystem));
         let named = candidates().filter(|subject| {
             is_named(&subject.ecosystem.key(&self.name), &subject.ecosystem.key(&subject.name))
+                || subject.image_reference().is_some_and(|reference| reference == self.name)
                 || (!aliased.is_empty() && aliased.contains(subject.to_string().as_str()))
                 || evidence.copies(subject).any(|(_, copy)| fits(&self.name, copy.source().0))
         });
-        let named: Vec<&Subject> = named.collect();
+        let named: BTreeSet<&Subject> = named.chain(modules::holding(evidence, candidates(), &self.name)).collect();
         if named.is_empty() && self.ecosystem.is_some() {
             // Many scanners write a purl in lower case.
             return candidates().filter(|subject| subject.name.eq_ignore_ascii_case(&self.name)).collect();
         }
-        named
+        named.into_iter().collect()
     }
 
-    /// Those that are not called so, but are spelt alike, or whose path holds it or lies above it, as a Go module's may.
+    /// Those that are not called so, but are spelt alike, or whose path holds it or lies above it.
     pub(crate) fn similar<'e>(&self, evidence: &'e Evidence<'_>) -> Vec<&'e Subject> {
         let has_part =
             |name: &str| name.contains('/') && name.split('/').any(|part| part.eq_ignore_ascii_case(&self.name));
@@ -119,9 +160,40 @@ impl Asked {
         is_named(&loosest_spelling(&self.name), &loosest_spelling(name))
     }
 
+    /// Whether `version` may be among those that are asked for.
+    pub(crate) fn may_want(&self, ecosystem: &Ecosystem, version: &str) -> bool {
+        self.versions.as_ref().is_none_or(|wanted| ecosystem.versions.holds(wanted, version) != Some(false))
+    }
+
+    /// Whether it is an import path below `module`.
+    pub(crate) fn is_in(&self, module: &str) -> bool {
+        modules::holds(module, &self.name)
+    }
+
     /// syft has names of its own for most purl types, so only two known ecosystems rule each other out.
     pub(crate) fn could_be_of(&self, ecosystem: &Ecosystem) -> bool {
         self.ecosystem.as_deref().is_none_or(|asked| asked == ecosystem || !asked.is_known() || !ecosystem.is_known())
+    }
+
+    /// Whether a purl says that it is of this type.
+    pub(crate) fn is_of(&self, ecosystem: &str) -> bool {
+        self.ecosystem.as_ref().is_some_and(|own| own.name == ecosystem)
+    }
+
+    /// Whether `word` is the last part of its name, as `cache` is of `tools/cache:7`.
+    pub(crate) fn ends_in(&self, word: &str) -> bool {
+        !word.is_empty() && path::file_name(self.without_tag()) == word
+    }
+
+    /// Whether it is the image `name` with a tag, or with more or less of a registry and a namespace.
+    pub(crate) fn may_respell_image(&self, name: &str) -> bool {
+        let own = self.without_tag();
+        let ends = |long: &str, short: &str| long.strip_suffix(short).is_some_and(|rest| rest.ends_with('/'));
+        name != self.name && (own == name || ends(own, name) || ends(name, own))
+    }
+
+    fn without_tag(&self) -> &str {
+        self.name.rsplit_once(':').filter(|(_, tag)| !tag.contains('/')).map_or(&self.name, |(name, _)| name)
     }
 
     /// Whether only an image could have it.
@@ -130,13 +202,14 @@ impl Asked {
     }
 }
 
-/// People leave the group out of `group:artifact`.
+/// People leave the group out of `group:artifact`, or join the two as a purl does.
 fn is_named(pattern: &str, name: &str) -> bool {
-    fits(pattern, name) || name.split_once(':').is_some_and(|(_, artifact)| fits(pattern, artifact))
+    let is_short_for = |parts: (&str, &str)| fits(pattern, parts.1) || pattern.split_once('/') == Some(parts);
+    fits(pattern, name) || name.split_once(':').is_some_and(is_short_for)
 }
 
 /// Whether `name` is `pattern`, with any text for each `*`.
-fn fits(pattern: &str, name: &str) -> bool {
+pub(crate) fn fits(pattern: &str, name: &str) -> bool {
     let Some((start, rest)) = pattern.split_once('*') else { return pattern == name };
     let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
     let inner = name.strip_prefix(start).and_then(|rest| rest.strip_suffix(end));
@@ -144,27 +217,19 @@ fn fits(pattern: &str, name: &str) -> bool {
     inner.and_then(after).is_some()
 }
 
-/// `subject`, if its version or that of its source package is `wanted`.
-fn locked_at(
-    evidence: &Evidence<'_>,
-    subject: &Subject,
-    own: &str,
-    wanted: &str,
-    unjudged: &mut BTreeSet<Doubt>,
-) -> Option<Subject> {
+/// `subject`, if one of its `versions` is `wanted`.
+fn locked_at(subject: &Subject, versions: Vec<&str>, wanted: &str, unjudged: &mut BTreeSet<Doubt>) -> Option<Subject> {
     let order = subject.ecosystem.versions;
-    let versions = evidence.copies(subject).map(|(_, copy)| copy.source().1).chain([own]);
     let verdicts: Vec<_> =
-        versions.map(|own| if own == wanted { Some(true) } else { order.holds(wanted, own) }).collect();
+        versions.iter().map(|own| if *own == wanted { Some(true) } else { order.holds(wanted, own) }).collect();
     if verdicts.contains(&Some(true)) {
         return Some(subject.clone());
     }
-    if verdicts.contains(&None) {
-        let ecosystem = &subject.ecosystem.name;
+    if let Some((own, _)) = versions.iter().zip(verdicts).find(|(_, verdict)| verdict.is_none()) {
         let cause = match order.parse(own) {
-            None => format!("`{own:.100}` is no version of {ecosystem}"),
+            None => format!("`{own:.100}` can't be compared with other versions"),
             Some(_) if order.ceiling(own).is_some() => format!("`{own}` floats"),
-            Some(_) => format!("that is no version or range of {ecosystem}"),
+            Some(_) => format!("`{wanted}` can't be compared with other versions"),
         };
         unjudged.insert(Doubt::new(Cause::VersionNotJudged, format!("`{subject}` may be `{wanted}`: {cause}")));
     }
@@ -182,11 +247,12 @@ fn unlocked_at(
         for (importer, dependency) in app.unlocked(subject) {
             let specifier = dependency.unaliased().1;
             if subject.ecosystem.admits_any(specifier, wanted) {
-                let file = app.project.manifest(importer, dependency);
-                let specifier = specifier.unwrap_or("*");
-                let details = format!(
-                    "`{subject}` may be `{wanted}`: `{file}` asks for `{specifier:.100}`, and nothing locks it"
-                );
+                let file = written_in(&app.project, importer, dependency);
+                let cause = match stated_versions(dependency) {
+                    Some(range) => format!("asks for `{range:.100}`, and nothing locks it"),
+                    None => "names no version, and nothing in the repository gives one".to_owned(),
+                };
+                let details = format!("`{subject}` may be `{wanted}`: `{file}` {cause}");
                 unjudged.insert(Doubt::new(Cause::VersionNotJudged, details).at(file));
             }
         }

@@ -1,5 +1,7 @@
 //! Joins the adapters' answers. None is dropped for another's sake.
 
+use std::collections::HashSet;
+
 use crate::adapters;
 use crate::evidence::Evidence;
 use crate::provenance::{Provenance, Reason};
@@ -9,15 +11,18 @@ use crate::subject::Subject;
 const OTHER_DISTROS: [&str; 3] = ["alpm", "portage", "nix"];
 
 /// At least one answer, with what ships first and every `unknown` last.
-pub(crate) fn assemble(evidence: &Evidence<'_>, subject: &Subject) -> Vec<Provenance> {
+pub(crate) fn assemble(evidence: &Evidence<'_>, subject: &Subject, answers_by_app: &[usize]) -> Vec<Provenance> {
     let (mut app, mut base, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
-    for answer in adapters::ask(evidence, subject) {
+    for answer in adapters::ask(evidence, subject, answers_by_app) {
         match answer {
             Provenance::AppDirect(_) | Provenance::AppTransitive(_) | Provenance::AppVendored(_) => app.push(answer),
             Provenance::Unknown { .. } => unknown.push(answer),
             _ => base.push(answer),
         }
     }
+    // Every module that inherits a dependency gives the same answer.
+    let mut seen = HashSet::new();
+    app.retain(|answer| seen.insert(answer.clone()));
     app.sort_by_key(Provenance::is_for_development);
     base.dedup();
     unknown.dedup();

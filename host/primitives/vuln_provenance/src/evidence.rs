@@ -1,12 +1,13 @@
 //! All that is known about one repository and its image.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use codegenie_base::Result;
 use codegenie_document::{Diagnostic, Document, Ecosystem, Level, Snapshot, Status};
 
 use crate::app::App;
+use crate::deployed::Deployed;
 use crate::dockerfile::Dockerfile;
 use crate::image::Image;
 use crate::sbom::{Artifact, Sbom};
@@ -17,10 +18,13 @@ use crate::subject::Subject;
 pub struct Evidence<'a> {
     pub(crate) snapshot: &'a Snapshot,
     pub(crate) apps: Vec<App>,
+    /// By the key of a package's name, the places of the apps that lock or declare one so called.
+    apps_by_name: HashMap<String, BTreeSet<usize>>,
     /// Those of the apps.
     pub(crate) ecosystems: BTreeSet<Arc<Ecosystem>>,
     pub(crate) image: Option<Image<'a>>,
     pub(crate) dockerfile: Dockerfile,
+    pub(crate) deployed: Deployed,
     pub(crate) gaps: Vec<Gap>,
     pub(crate) stand_ins: Vec<StandIn>,
     /// Every package in a project or the image.
@@ -38,11 +42,20 @@ pub(crate) struct Gap {
 impl<'a> Evidence<'a> {
     /// `base` describes the image that the one in `sbom` was built on.
     pub fn new(snapshot: &'a Snapshot, sbom: Option<&'a Sbom>, base: Option<&'a Sbom>) -> Result<Self> {
-        let apps: Vec<App> = snapshot.projects()?.into_iter().map(App::new).collect();
+        let deployed = Deployed::read(&snapshot.document)?;
+        let apps: Vec<App> = snapshot.projects()?.into_iter().chain(deployed.project(snapshot)).map(App::new).collect();
         let image = sbom.map(|sbom| Image::new(sbom, base, &snapshot.ecosystems));
-        let in_image = image.iter().flat_map(|image| image.copies.keys().cloned());
+        let mut subjects: BTreeSet<Subject> = image.iter().flat_map(|image| image.copies.keys().cloned()).collect();
+        let mut apps_by_name: HashMap<String, BTreeSet<usize>> = HashMap::new();
+        for (place, app) in apps.iter().enumerate() {
+            for subject in app.subjects() {
+                apps_by_name.entry(subject.ecosystem.key(&subject.name).into_owned()).or_default().insert(place);
+                subjects.insert(subject);
+            }
+        }
         Ok(Self {
-            subjects: apps.iter().flat_map(App::subjects).chain(in_image).collect(),
+            subjects,
+            apps_by_name,
             dockerfile: Dockerfile::find(
                 &snapshot.document,
                 base.map(|base| base.source.metadata.user_input.as_str()),
@@ -52,6 +65,7 @@ impl<'a> Evidence<'a> {
             ecosystems: apps.iter().map(|app| Arc::clone(&app.project.ecosystem)).collect(),
             snapshot,
             apps,
+            deployed,
             image,
         })
     }
@@ -74,9 +88,15 @@ impl<'a> Evidence<'a> {
         found.into_iter().flat_map(|(image, copies)| copies.iter().map(move |copy| (image, *copy)))
     }
 
+    /// Each app that locks `subject` or declares what could bring it in, with its place.
+    pub(crate) fn apps_with(&self, subject: &Subject) -> impl Iterator<Item = (usize, &App)> {
+        let places = self.apps_by_name.get(&*subject.ecosystem.key(&subject.name)).into_iter().flatten();
+        places.map(|&place| (place, &self.apps[place])).filter(move |(_, app)| app.has(subject))
+    }
+
     /// Whether a lockfile or a manifest accounts for `subject`.
     pub(crate) fn is_declared(&self, subject: &Subject) -> bool {
-        self.apps.iter().any(|app| app.locks(subject) || !app.unlocked(subject).is_empty())
+        self.apps_with(subject).next().is_some()
     }
 
     /// Whether it is one of the repository's own projects or members.

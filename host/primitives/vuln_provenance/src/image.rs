@@ -24,6 +24,8 @@ pub(crate) struct Image<'a> {
     in_base: HashMap<(&'a str, &'a str, &'a str), &'a Artifact>,
     /// By an artifact's id, the system package whose files it is.
     owners: HashMap<&'a str, &'a Artifact>,
+    /// By the name and version of its source, each system package that is called after it.
+    main_packages: HashMap<(&'a str, &'a str), &'a Artifact>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +48,7 @@ fn subject_of(artifact: &Artifact, ecosystems: &Ecosystems) -> Subject {
     Subject::new(ecosystems.of_syft(&artifact.kind), &artifact.name, version)
 }
 
-fn present(sbom: &Sbom) -> impl Iterator<Item = &Artifact> {
+fn present(sbom: &Sbom) -> impl Iterator<Item = &Artifact> + Clone {
     sbom.artifacts.iter().filter(|artifact| !artifact.is_gone())
 }
 
@@ -62,6 +64,8 @@ impl<'a> Image<'a> {
         }
 
         let system = present(sbom).filter(|artifact| ecosystems.of_syft(&artifact.kind).is_system());
+        let main = system.clone().filter(|artifact| artifact.source().0 == artifact.name);
+        let main_packages = main.map(|artifact| (artifact.source(), artifact)).collect();
         let system: HashMap<&str, &Artifact> = system.map(|artifact| (artifact.id.as_str(), artifact)).collect();
         let ownerships = sbom
             .artifact_relationships
@@ -74,6 +78,7 @@ impl<'a> Image<'a> {
             base,
             copies,
             ecosystems,
+            main_packages,
             layers: own.iter().enumerate().rev().map(|(place, layer)| (layer.digest.as_str(), place)).collect(),
             shared: own.iter().zip(theirs).take_while(|(own, theirs)| own == theirs).count(),
             in_base: base.into_iter().flat_map(present).map(|artifact| (identity(artifact), artifact)).collect(),
@@ -98,6 +103,11 @@ impl<'a> Image<'a> {
         } else {
             self.owners.get(copy.id.as_str()).copied()
         }
+    }
+
+    /// The one that was built with `package` and is called after their source, if it is installed.
+    pub(crate) fn main_package(&self, package: &'a Artifact) -> Option<&'a Artifact> {
+        self.main_packages.get(&package.source()).copied()
     }
 
     /// The earliest layer that has the copy, once each of its layers is known to be the image's.

@@ -34,11 +34,15 @@ pub enum Cause {
     FileNotRead,
     /// A probe failed, was left out, or met a broken file.
     ProbeFailed,
+    /// A lockfile is out of date, or an entry of a file was left out.
+    FileInDoubt,
+    /// A file declares the name as a tool, or in another way that makes no package.
+    DeclaredNotListed,
     /// A project's indirect packages may be missing.
     ProjectIncomplete,
     /// A version is not locked, has no place in its order, or floats across a bound.
     VersionNotJudged,
-    /// A package's ecosystem or distribution has no known name in OSV.
+    /// A package's ecosystem or distribution has no known name in OSV, or no record is for the image's release.
     PackageNotMatched,
     /// A file of advisories is skipped, or a record names no package, an unknown ecosystem or a toolchain.
     AdvisoryNotUsed,

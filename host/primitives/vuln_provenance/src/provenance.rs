@@ -1,5 +1,7 @@
 //! The answers. Their doc comments become `schema/why.schema.json`.
 
+use std::collections::HashSet;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -31,7 +33,7 @@ pub struct Answer {
     pub ecosystem: Option<String>,
     /// The id of the OSV record that affects it.
     pub advisory: Option<String>,
-    /// That record's `aliases` and `upstream` ids.
+    /// That record's `aliases` and `upstream` ids, or the CVEs that a distribution's record has only in `related`.
     pub aliases: Vec<String>,
     /// The first later version that the record calls fixed.
     pub fixed_in: Option<String>,
@@ -40,7 +42,7 @@ pub struct Answer {
 }
 
 /// Where a package comes from.
-#[derive(Clone, Debug, PartialEq, Eq, JsonSchema, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, JsonSchema, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Provenance {
     /// A manifest declares it.
@@ -70,11 +72,14 @@ pub enum Provenance {
 }
 
 /// A direct dependency.
-#[derive(Clone, Debug, PartialEq, Eq, JsonSchema, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, JsonSchema, Serialize)]
 #[schemars(inline)]
 pub struct AppDirect {
     /// The file that declares it.
     pub manifest_path: String,
+    /// The file that sets its version, if that is another. Left out otherwise.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub version_file: Option<String>,
     /// `name@version`
     pub package: String,
     /// Whether only development needs it; null if its graph can't tell.
@@ -90,7 +95,7 @@ pub struct AppDirect {
 }
 
 /// A dependency of a dependency.
-#[derive(Clone, Debug, PartialEq, Eq, JsonSchema, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, JsonSchema, Serialize)]
 #[schemars(inline)]
 pub struct AppTransitive {
     /// The file that declares the start of `chain`.
@@ -112,7 +117,7 @@ pub struct AppTransitive {
 }
 
 /// A direct dependency, in one manifest.
-#[derive(Clone, Debug, PartialEq, Eq, JsonSchema, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, JsonSchema, Serialize)]
 pub struct Declaration {
     /// The file.
     pub manifest_path: String,
@@ -123,7 +128,7 @@ pub struct Declaration {
 }
 
 /// A copy that no lockfile accounts for.
-#[derive(Clone, Debug, PartialEq, Eq, JsonSchema, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, JsonSchema, Serialize)]
 #[schemars(inline)]
 pub struct AppVendored {
     /// The file in the image by which syft found it.
@@ -137,7 +142,7 @@ pub struct AppVendored {
 }
 
 /// A package of the base image.
-#[derive(Clone, Debug, PartialEq, Eq, JsonSchema, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, JsonSchema, Serialize)]
 #[schemars(inline)]
 pub struct BaseImage {
     /// The base image's digest: from its SBOM, else from a pinned `FROM`.
@@ -159,7 +164,7 @@ pub struct BaseImage {
 }
 
 /// A package of a Linux distribution.
-#[derive(Clone, Debug, PartialEq, Eq, JsonSchema, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, JsonSchema, Serialize)]
 pub struct DistroPackage {
     /// Its name, as installed.
     pub name: String,
@@ -170,7 +175,7 @@ pub struct DistroPackage {
 }
 
 /// A part of a language's runtime.
-#[derive(Clone, Debug, PartialEq, Eq, JsonSchema, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, JsonSchema, Serialize)]
 #[schemars(inline)]
 pub struct RuntimeBundled {
     /// `node` or `python`.
@@ -190,7 +195,7 @@ pub struct RuntimeBundled {
 }
 
 /// How far to rely on an answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, JsonSchema, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, JsonSchema, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Confidence {
     /// The evidence shows it.
@@ -202,7 +207,7 @@ pub enum Confidence {
 }
 
 /// Why there is no answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, JsonSchema, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, JsonSchema, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reason {
     /// It is nowhere, or is of a kind that no adapter knows.
@@ -233,6 +238,14 @@ impl Provenance {
 
     pub(crate) fn unknown(reason: Reason, details: impl Into<String>) -> Self {
         Self::Unknown { reason, details: details.into() }
+    }
+}
+
+impl Declaration {
+    /// The first for each file and package. A file that several modules or sections use has one for each use.
+    pub fn distinct(declarations: &[Self]) -> Vec<Self> {
+        let mut seen = HashSet::new();
+        declarations.iter().filter(|one| seen.insert((&one.manifest_path, &one.package))).cloned().collect()
     }
 }
 

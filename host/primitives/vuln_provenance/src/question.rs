@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::Arc;
 
 use codegenie_base::words::{counted, listed};
 use codegenie_base::{Error, Result};
@@ -12,9 +13,11 @@ use crate::assembly::assemble;
 use crate::blind_spots::{BlindSpots, unread_warning};
 use crate::evidence::Evidence;
 use crate::image::Image;
+use crate::image_doubts;
 use crate::osv::{Advisories, Match, Scope};
 use crate::outcome::{Cause, Doubt, Outcome};
 use crate::provenance::{Answer, Answers, Provenance, Reason};
+use crate::stand_ins::StandIn;
 use crate::subject::Subject;
 
 const SCHEMA_VERSION: &str = "1.1.0";
@@ -30,7 +33,7 @@ pub fn why(evidence: &Evidence<'_>, asked: Option<&str>, advisories: Option<&Adv
         warnings.extend(all.require(id).map_err(|count| not_among(id, count, &all.path))?);
     }
     let id = id.map(|(_, id)| id);
-    let package = asked.filter(|_| id.is_none()).map(|text| Asked::parse(text, &evidence.snapshot.ecosystems));
+    let package = asked.filter(|_| id.is_none()).map(|text| Asked::parse(text, evidence));
     let package = package.transpose()?;
 
     let mut unjudged = BTreeSet::new();
@@ -38,19 +41,26 @@ pub fn why(evidence: &Evidence<'_>, asked: Option<&str>, advisories: Option<&Adv
         Some(package) => package.subjects(evidence, &mut unjudged),
         None => evidence.subjects.clone(),
     };
-    let mut results = Vec::new();
+    let mut answered = Vec::new();
     let mut is_found = false;
     for subject in &subjects {
         let matches = advisories.map_or(Vec::new(), |all| all.affecting(evidence, subject, id, &mut unjudged));
         // A version that an unlocked range merely allows is not among the evidence's.
         is_found |= evidence.subjects.contains(subject) && (advisories.is_none() || !matches.is_empty());
         if package.is_some() || !matches.is_empty() {
-            results.extend(answers(evidence, subject, &matches));
+            answered.push((subject, matches));
         }
+    }
+    let answers_by_app = answers_by_app(evidence, &answered);
+    let mut results = Vec::new();
+    for (subject, matches) in &answered {
+        results.extend(answers(subject, matches, &assemble(evidence, subject, &answers_by_app)));
     }
     if let Some(package) = package.as_ref().filter(|_| subjects.is_empty()) {
         results.extend(nowhere(evidence, package).map(|unknown| answer(package.to_string(), None, None, unknown)));
     }
+
+    warnings.extend(package.iter().flat_map(|package| taken_for_modules(package, &subjects)));
 
     let is_named = |name: &str| package.as_ref().is_some_and(|package| package.could_name(name));
     let scope = match (&package, id) {
@@ -65,14 +75,22 @@ pub fn why(evidence: &Evidence<'_>, asked: Option<&str>, advisories: Option<&Adv
         None => advisories.is_some_and(|all| all.concern(ecosystem)),
     };
     let in_question = evidence.stand_ins.iter().filter(|one| {
-        let is_wanted = package.is_none() || is_named(&one.name);
-        is_asked(&one.ecosystem) && is_wanted && advisories.is_none_or(|all| all.mention(&one.name, id))
+        let is_wanted = package.as_ref().is_none_or(|package| {
+            let fits = one.version.as_ref().is_none_or(|version| package.may_want(&one.ecosystem, version));
+            fits && (package.could_name(&one.name) || package.is_in(&one.name))
+        });
+        is_asked(&one.ecosystem) && is_wanted && advisories.is_none_or(|all| may_be_affected(one, evidence, all, id))
     });
-    unjudged.extend(in_question.filter(|_| advisories.is_some() || !is_found).map(|one| one.doubt.clone()));
+    let in_question = in_question.filter(|one| advisories.is_some() || !is_found || one.is_unlisted());
+    unjudged.extend(in_question.map(|one| one.doubt.clone()));
     let toolchains = evidence.ecosystems.iter().filter(|one| is_asked(one)).flat_map(|one| &one.toolchain);
     unjudged.extend(toolchains.filter(|name| !is_found && is_named(name)).map(|name| {
-        Doubt::new(Cause::VersionNotJudged, format!("`{name}` comes with the compiler, whose version is not known"))
+        Doubt::new(Cause::VersionNotJudged, format!("`{name}` comes with the toolchain, whose version is not known"))
     }));
+    // OSV has no records for images.
+    if let Some(package) = package.as_ref().filter(|_| advisories.is_none()) {
+        unjudged.extend(image_doubts::of(evidence, package, is_found));
+    }
     let BlindSpots { mut doubts, warnings: of_blind_spots } = BlindSpots::of(evidence, &is_asked);
     warnings.extend(of_blind_spots);
     warnings.extend(unjudged.iter().map(|doubt| doubt.details.clone()));
@@ -93,6 +111,14 @@ impl Answers {
     }
 }
 
+/// The answers are then about another name than the one that was asked.
+fn taken_for_modules(asked: &Asked, subjects: &BTreeSet<Subject>) -> BTreeSet<String> {
+    let modules = subjects.iter().map(|subject| &subject.name).filter(|name| asked.is_in(name));
+    modules
+        .map(|name| format!("`{asked}` is taken for a part of `{name}`; whether it is imported is not known"))
+        .collect()
+}
+
 fn missing_sbom(evidence: &Evidence<'_>, package: Option<&Asked>, advisories: Option<&Advisories>) -> Option<Doubt> {
     let details = match package {
         _ if evidence.image.is_some() => None,
@@ -108,9 +134,19 @@ fn not_among(id: &str, count: usize, path: &Path) -> Error {
     Error::failed(format!("`{id}` is not among the {} in `{}`", counted(count as u64, "record"), path.display()))
 }
 
+/// For each app, how many answers will hold its chains.
+fn answers_by_app(evidence: &Evidence<'_>, answered: &[(&Subject, Vec<Match>)]) -> Vec<usize> {
+    let mut counts = vec![0; evidence.apps.len()];
+    for (subject, matches) in answered {
+        for (place, _) in evidence.apps_with(subject) {
+            counts[place] += matches.len().max(1);
+        }
+    }
+    counts
+}
+
 /// Each origin, for each advisory if there are any.
-fn answers(evidence: &Evidence<'_>, subject: &Subject, matches: &[Match]) -> Vec<Answer> {
-    let origins = assemble(evidence, subject);
+fn answers(subject: &Subject, matches: &[Match], origins: &[Provenance]) -> Vec<Answer> {
     let matches: Vec<Option<&Match>> = if matches.is_empty() { vec![None] } else { matches.iter().map(Some).collect() };
     let pairs = matches.into_iter().flat_map(|found| origins.iter().map(move |origin| (found, origin)));
     pairs.map(|(found, origin)| answer(subject.to_string(), Some(subject), found, origin.clone())).collect()
@@ -147,4 +183,12 @@ fn nowhere(evidence: &Evidence<'_>, asked: &Asked) -> impl Iterator<Item = Prove
     }
     let failures = evidence.gaps.iter().map(|gap| Provenance::unknown(Reason::AdapterError, &gap.details));
     failures.chain([Provenance::unknown(reason, details)])
+}
+
+/// Whether a record, of those called `id`, may affect it.
+fn may_be_affected(stand_in: &StandIn, evidence: &Evidence<'_>, advisories: &Advisories, id: Option<&str>) -> bool {
+    let Some(version) = &stand_in.version else { return advisories.mention(&stand_in.name, id) };
+    let subject = Subject::new(Arc::clone(&stand_in.ecosystem), &stand_in.name, Some(version));
+    let mut unjudged = BTreeSet::new();
+    !advisories.affecting(evidence, &subject, id, &mut unjudged).is_empty() || !unjudged.is_empty()
 }

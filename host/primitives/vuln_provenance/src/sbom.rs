@@ -78,6 +78,7 @@ struct Metadata {
     source: Value,
     source_version: Value,
     source_rpm: Value,
+    modularity_label: Value,
 }
 
 #[derive(Debug, Deserialize)]
@@ -116,8 +117,6 @@ pub(crate) struct Distro {
     pub(crate) id: String,
     #[serde(rename = "versionID")]
     pub(crate) version: String,
-    #[serde(rename = "prettyName")]
-    pub(crate) pretty_name: String,
 }
 
 /// Go writes an empty list as null.
@@ -173,19 +172,31 @@ impl Artifact {
         self.evidence().next().is_some() && self.evidence().all(is_hidden)
     }
 
-    /// The name and version of the package that a distribution built it from.
+    /// The name and version of the package that a distribution built it from. A source RPM's has no epoch.
     pub(crate) fn source(&self) -> (&str, &str) {
-        fn given(value: &Value) -> Option<&str> {
-            value.as_str().filter(|text| !text.is_empty())
-        }
-        let Metadata { origin_package, source, source_version, source_rpm } = &self.metadata;
+        let Metadata { origin_package, source, source_version, source_rpm, .. } = &self.metadata;
         let (name, version) = match self.kind.as_str() {
             "apk" => (given(origin_package), None),
             "deb" => (given(source), given(source_version)),
-            // `name-version-release.src.rpm`
-            "rpm" => (given(source_rpm).and_then(|file| file.rsplitn(3, '-').nth(2)), None),
+            "rpm" => given(source_rpm).and_then(split_source_rpm).unzip(),
             _ => (None, None),
         };
         (name.unwrap_or(&self.name), version.unwrap_or(&self.version))
     }
+
+    /// The `18` of an RPM of the module `nodejs:18:8090020231019152822:a75119d5`.
+    pub(crate) fn module_stream(&self) -> Option<&str> {
+        given(&self.metadata.modularity_label)?.split(':').nth(1)
+    }
+}
+
+fn given(value: &Value) -> Option<&str> {
+    value.as_str().filter(|text| !text.is_empty())
+}
+
+/// `name-version-release.src.rpm`, or SUSE's `.nosrc.rpm`.
+fn split_source_rpm(file: &str) -> Option<(&str, &str)> {
+    let stem = [".src.rpm", ".nosrc.rpm"].iter().find_map(|end| file.strip_suffix(end)).unwrap_or(file);
+    let (at, _) = stem.rmatch_indices('-').nth(1)?;
+    Some((&stem[..at], &stem[at + 1..]))
 }

@@ -19,6 +19,15 @@ impl Subject {
         Self { name: ecosystem.canonical(name).into_owned(), ecosystem, version: version.map(str::to_owned) }
     }
 
+    pub(crate) fn is_image(&self) -> bool {
+        self.ecosystem.tooling && self.ecosystem.osv.is_none()
+    }
+
+    /// `name:tag`, if it is an image.
+    pub(crate) fn image_reference(&self) -> Option<String> {
+        self.version.as_ref().filter(|_| self.is_image()).map(|tag| format!("{}:{tag}", self.name))
+    }
+
     pub(crate) fn is_called(&self, name: &str) -> bool {
         self.ecosystem.key(name) == self.ecosystem.key(&self.name)
     }

@@ -12,16 +12,12 @@ use crate::subject::Subject;
 /// Gives each origin that it finds, and an `unknown` for each thing that it could not decide.
 type Adapter = fn(&Evidence<'_>, &Subject) -> Vec<Provenance>;
 
-/// From the app down to what it runs on.
-const ADAPTERS: [Adapter; 5] = [
-    lockfile::attribute,
-    vendored::attribute,
-    base_image::system_packages,
-    base_image::preinstalled,
-    runtime::attribute,
-];
+/// From the app's layers down to what it runs on.
+const OF_IMAGE: [Adapter; 4] =
+    [vendored::attribute, base_image::system_packages, base_image::preinstalled, runtime::attribute];
 
-/// What every adapter says.
-pub(crate) fn ask(evidence: &Evidence<'_>, subject: &Subject) -> Vec<Provenance> {
-    ADAPTERS.iter().flat_map(|adapter| adapter(evidence, subject)).collect()
+/// What every adapter says. `answers` has, for each app, how many answers share the room for its chains.
+pub(crate) fn ask(evidence: &Evidence<'_>, subject: &Subject, answers: &[usize]) -> Vec<Provenance> {
+    let in_image = OF_IMAGE.iter().flat_map(|adapter| adapter(evidence, subject));
+    lockfile::attribute(evidence, subject, answers).into_iter().chain(in_image).collect()
 }

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use codegenie_base::words::listed;
-use codegenie_document::Ecosystem;
+use codegenie_document::{Distribution, Ecosystem};
 
-use super::record::Record;
+use super::record::{Record, split_release};
+use super::release::{self, Fit};
 use crate::evidence::Evidence;
 
 const MAX_NAMED: usize = 5;
@@ -25,6 +26,8 @@ pub(super) struct Coverage {
     ecosystems: BTreeSet<String>,
     /// Of each ecosystem met so far, since a database repeats a few of them very often.
     is_known: HashMap<String, bool>,
+    /// Those of all records, each with its release, as in `Debian:12`.
+    releases: BTreeSet<String>,
     unusable: Vec<Unusable>,
     /// Each record about the toolchain of one of the repository's projects.
     of_toolchains: Vec<Unusable>,
@@ -50,7 +53,10 @@ impl Coverage {
             self.unusable.push(unusable(None));
         }
         for package in packages {
-            let ecosystem = package.ecosystem.split(':').next().unwrap_or_default().trim();
+            let ecosystem = split_release(&package.ecosystem).0;
+            if !self.releases.contains(&package.ecosystem) {
+                self.releases.insert(package.ecosystem.clone());
+            }
             if !*self.is_known.entry(ecosystem.to_owned()).or_insert_with(|| is_known(evidence, ecosystem)) {
                 self.unusable.push(unusable(Some((ecosystem.to_owned(), package.name.clone()))));
             }
@@ -65,6 +71,14 @@ impl Coverage {
 
     pub(super) fn has(&self, ecosystem: &Ecosystem) -> bool {
         self.ecosystems.contains(&ecosystem.osv.as_ref().unwrap_or(&ecosystem.name).to_ascii_lowercase())
+    }
+
+    /// Whether any record is for the release of `distribution` that has this `VERSION_ID`.
+    pub(super) fn has_release(&self, distribution: &Distribution, version_id: &str) -> bool {
+        self.releases.iter().map(|text| split_release(text)).any(|(name, release)| {
+            name.eq_ignore_ascii_case(&distribution.osv)
+                && release::fit(distribution, release, version_id, "") >= Fit::Own
+        })
     }
 
     /// One for the records that name no package, and one for each unknown ecosystem and each toolchain.

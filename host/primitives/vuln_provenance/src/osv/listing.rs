@@ -4,22 +4,22 @@ use std::collections::BTreeSet;
 
 use codegenie_document::{Ecosystem, Ecosystems};
 
-use super::record::Package;
+use super::record::{Affected, Package, Record, Verdict, split_release};
+use super::system::SystemPackage;
 use crate::evidence::Evidence;
 use crate::outcome::{Cause, Doubt};
-use crate::sbom::Distro;
 use crate::subject::Subject;
 
 pub(super) fn is_distro(package: &Package, ecosystems: &Ecosystems) -> bool {
-    ecosystems.distributions().any(|distribution| package.ecosystem.split(':').next() == Some(&distribution.osv))
+    let name = split_release(&package.ecosystem).0;
+    ecosystems.distributions().any(|distribution| distribution.osv.eq_ignore_ascii_case(name))
 }
 
 pub(super) struct Listing<'a> {
-    ecosystem: &'a Ecosystem,
+    subject: &'a Subject,
     osv: &'a str,
-    distro: Option<&'a Distro>,
+    pub(super) system: Option<SystemPackage<'a>>,
     pub(super) names: Vec<&'a str>,
-    pub(super) version: Option<&'a str>,
 }
 
 impl<'a> Listing<'a> {
@@ -28,15 +28,9 @@ impl<'a> Listing<'a> {
         let ecosystem = &*subject.ecosystem;
         if !ecosystem.is_system() {
             let osv = language_name(evidence, ecosystem, unjudged)?;
-            return Some(Self {
-                ecosystem,
-                osv,
-                distro: None,
-                names: vec![&subject.name],
-                version: subject.version.as_deref(),
-            });
+            return Some(Self { subject, osv, system: None, names: vec![&subject.name] });
         }
-        let Some((image, copy)) = evidence.copies(subject).next() else {
+        let Some((image, artifact)) = evidence.copies(subject).next() else {
             unjudged.insert(not_matched(format!(
                 "`{}` packages outside an image are not matched to advisories",
                 ecosystem.name
@@ -44,7 +38,6 @@ impl<'a> Listing<'a> {
             return None;
         };
         let distro = &image.sbom.distro;
-        let (source, version) = copy.source();
         let Some(distribution) = evidence.snapshot.ecosystems.distributions().find(|known| known.id == distro.id)
         else {
             let which = if distro.id.is_empty() {
@@ -55,15 +48,24 @@ impl<'a> Listing<'a> {
             unjudged.insert(not_matched(format!("the system packages of {which} are not matched to advisories")));
             return None;
         };
-        let names = if distribution.by_source { vec![source] } else { vec![source, &subject.name] };
-        Some(Self { ecosystem, osv: &distribution.osv, distro: Some(distro), names, version: Some(version) })
+        let system = SystemPackage { ecosystem, distribution, image, artifact };
+        Some(Self { subject, osv: &distribution.osv, names: system.names(), system: Some(system) })
     }
 
+    /// Whether `package` is this one, in any release.
     pub(super) fn is(&self, package: &Package) -> bool {
-        let (ecosystem, release) = package.ecosystem.split_once(':').unwrap_or((&package.ecosystem, ""));
-        ecosystem.trim().eq_ignore_ascii_case(self.osv)
-            && self.names.iter().any(|name| self.ecosystem.key(name) == self.ecosystem.key(&package.name))
-            && self.distro.is_none_or(|distro| is_release(distro, ecosystem, release))
+        let ecosystem = &self.subject.ecosystem;
+        split_release(&package.ecosystem).0.eq_ignore_ascii_case(self.osv)
+            && self.names.iter().any(|name| ecosystem.key(name) == ecosystem.key(&package.name))
+    }
+
+    /// By those `entries` of `record` that name it. None if none is for its release.
+    pub(super) fn judge(&self, record: &Record, entries: &[&Affected]) -> Option<Verdict> {
+        let Subject { ecosystem, version, .. } = self.subject;
+        match &self.system {
+            Some(package) => package.judge(record, entries),
+            None => entries.iter().map(|entry| entry.judge(ecosystem, version.as_deref())).max(),
+        }
     }
 }
 
@@ -91,39 +93,4 @@ fn language_name<'a>(
         "`catalogs.ecosystems` has no OSV name for `{name}`, so only advisories under that very name are matched"
     )));
     Some(name)
-}
-
-/// A release is written `v3.20`, `12`, `Pro:18.04:LTS`, `enterprise_linux:9::baseos` or `Leap 15.6`.
-fn is_release(distro: &Distro, ecosystem: &str, release: &str) -> bool {
-    let number = release.split(':').find(|part| !["Pro", "enterprise_linux"].contains(part)).unwrap_or_default();
-    // Debian's unstable branch has no number.
-    let own = if distro.version.is_empty() { "sid" } else { &distro.version };
-    release.is_empty()
-        || own.strip_prefix(number.trim_start_matches('v')).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-        || distro.pretty_name == format!("{ecosystem} {release}")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_record_is_for_one_release() {
-        for (version, release, expected) in [
-            ("3.20.3", "v3.20", true),
-            ("3.20.3", "v3.2", false),
-            ("12", "", true),
-            ("12", "11", false),
-            ("", "sid", true),
-            ("22.04", "Pro:22.04:LTS", true),
-            ("22.04", "Pro:FIPS-updates:22.04:LTS", false),
-            ("9.4", "enterprise_linux:9::baseos", true),
-            ("9.4", "rhel_eus:9.4::baseos", false),
-            ("15.6", "Leap 15.6", true),
-        ] {
-            let distro =
-                Distro { version: version.into(), pretty_name: "openSUSE Leap 15.6".into(), ..Distro::default() };
-            assert_eq!(is_release(&distro, "openSUSE", release), expected, "{version} {release}");
-        }
-    }
 }

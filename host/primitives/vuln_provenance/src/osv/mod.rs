@@ -1,9 +1,13 @@
 //! Says which OSV records affect a package.
 
 mod coverage;
+mod epochs;
 mod files;
 mod listing;
 mod record;
+mod release;
+mod streams;
+mod system;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -13,10 +17,11 @@ use codegenie_document::{Ecosystem, loosest_spelling};
 
 use crate::evidence::Evidence;
 use crate::outcome::{Cause, Doubt};
+use crate::sbom::Distro;
 use crate::subject::Subject;
 use coverage::Coverage;
 pub(crate) use coverage::Scope;
-use record::{Record, Verdict};
+use record::{Affected, Record, Verdict};
 
 /// The records that could concern one repository and image.
 #[derive(Debug, Default)]
@@ -29,9 +34,12 @@ pub struct Advisories {
     pub(crate) has_system_packages: bool,
     /// How many records were read, kept or not.
     count: usize,
+    /// By id.
     records: Vec<Record>,
-    /// By the loosest spelling of its name, which only narrows the search, the records that name a package.
-    by_name: HashMap<String, BTreeSet<usize>>,
+    /// By the loosest spelling of its name, which only narrows the search, each record and entry that names a package.
+    by_name: HashMap<String, Vec<(usize, usize)>>,
+    /// Set if no record is for the image's release, so that nothing clears its packages.
+    missing_release: Option<Doubt>,
 }
 
 pub(crate) struct Match {
@@ -53,22 +61,27 @@ impl Advisories {
         let mut count = 0;
         let mut has_system_packages = false;
         let mut coverage = Coverage::default();
-        let skipped = files::read(path, &mut |record| {
+        let skipped = files::read(path, &mut |mut record| {
             count += 1;
+            let is_of_distro =
+                record.affected.iter().any(|one| listing::is_distro(&one.package, &evidence.snapshot.ecosystems));
+            if is_of_distro {
+                record.take_cves_from_related();
+            }
             coverage.note(&record, evidence, asked);
-            has_system_packages |= asked.is_none_or(|id| record.is_called(id))
-                && record.affected.iter().any(|one| listing::is_distro(&one.package, &evidence.snapshot.ecosystems));
+            has_system_packages |= is_of_distro && asked.is_none_or(|id| record.is_called(id));
             // A withdrawal may no longer name the package, and must still replace an older copy.
             let is_wanted = record.withdrawn.is_some()
                 || asked.is_some_and(|id| record.is_called(id))
                 || record.affected.iter().any(|one| names.contains(&loosest_spelling(&one.package.name)));
-            if is_wanted && newest.get(&record.id).is_none_or(|old| old.modified < record.modified) {
-                newest.insert(record.id.clone(), record);
+            if is_wanted {
+                keep_newest(&mut newest, record);
             }
         })?;
         let mut advisories = Self {
             path: path.to_owned(),
             skipped,
+            missing_release: missing_release(evidence, &coverage),
             coverage,
             has_system_packages,
             count,
@@ -76,11 +89,17 @@ impl Advisories {
             ..Self::default()
         };
         for (index, record) in advisories.records.iter().enumerate().filter(|(_, record)| record.withdrawn.is_none()) {
-            for affected in &record.affected {
-                advisories.by_name.entry(loosest_spelling(&affected.package.name)).or_default().insert(index);
+            for (entry, affected) in record.affected.iter().enumerate() {
+                advisories.by_name.entry(loosest_spelling(&affected.package.name)).or_default().push((index, entry));
             }
         }
         Ok(advisories)
+    }
+
+    /// Whether the record with this id says that a package is malicious.
+    pub fn is_about_malware(&self, id: &str) -> bool {
+        let place = self.records.binary_search_by(|record| record.id.as_str().cmp(id));
+        place.is_ok_and(|place| self.records[place].is_about_malware())
     }
 
     pub(crate) fn knows(&self, id: &str) -> bool {
@@ -90,7 +109,7 @@ impl Advisories {
     /// Whether a record, of those called `id`, names something like `name`.
     pub(crate) fn mention(&self, name: &str, id: Option<&str>) -> bool {
         let mut named = self.by_name.get(&loosest_spelling(name)).into_iter().flatten();
-        named.any(|&index| id.is_none_or(|id| self.records[index].is_called(id)))
+        named.any(|&(index, _)| id.is_none_or(|id| self.records[index].is_called(id)))
     }
 
     /// Whether a record that is asked about names a package of `ecosystem`.
@@ -124,10 +143,20 @@ impl Advisories {
     ) -> Vec<Match> {
         let Some(listing) = listing::Listing::of(evidence, subject, unjudged) else { return Vec::new() };
         let named = listing.names.iter().filter_map(|name| self.by_name.get(&loosest_spelling(name))).flatten();
-        let records = named.collect::<BTreeSet<_>>().into_iter().map(|&index| &self.records[index]);
-        let matches = records.filter(|record| id.is_none_or(|id| record.is_called(id))).filter_map(|record| {
-            let entries = record.affected.iter().filter(|affected| listing.is(&affected.package));
-            match entries.map(|affected| affected.judge(&subject.ecosystem, listing.version)).max()? {
+        let mut by_record: BTreeMap<usize, Vec<&Affected>> = BTreeMap::new();
+        for &(index, entry) in named.collect::<BTreeSet<_>>() {
+            let affected = &self.records[index].affected[entry];
+            if listing.is(&affected.package) {
+                by_record.entry(index).or_default().push(affected);
+            }
+        }
+        by_record.retain(|&index, _| id.is_none_or(|id| self.records[index].is_called(id)));
+        if listing.system.is_some() && !by_record.is_empty() {
+            unjudged.extend(self.missing_release.clone());
+        }
+        let matches = by_record.into_iter().filter_map(|(index, entries)| {
+            let record = &self.records[index];
+            match listing.judge(record, &entries)? {
                 Verdict::Clear => None,
                 Verdict::Unjudged(cause) => {
                     let details = format!("`{subject}` can't be judged against {}: {cause}", record.id);
@@ -143,4 +172,24 @@ impl Advisories {
         });
         matches.collect()
     }
+}
+
+/// Copies of one age may each hold a part, as when a database has a folder for each release.
+fn keep_newest(newest: &mut BTreeMap<String, Record>, record: Record) {
+    match newest.get_mut(&record.id) {
+        Some(old) if old.modified > record.modified => {}
+        Some(old) if old.modified == record.modified => old.affected.extend(record.affected),
+        _ => _ = newest.insert(record.id.clone(), record),
+    }
+}
+
+fn missing_release(evidence: &Evidence<'_>, coverage: &Coverage) -> Option<Doubt> {
+    let Distro { id, version } = &evidence.image.as_ref()?.sbom.distro;
+    let distribution = evidence.snapshot.ecosystems.distributions().find(|known| known.id == *id)?;
+    let details = if version.is_empty() {
+        format!("the image does not say which release of `{id}` it is, so its system packages can't be judged")
+    } else {
+        format!("no advisory is for `{id}` {version:.100}, so the image's system packages can't be judged")
+    };
+    (!coverage.has_release(distribution, version)).then(|| Doubt::new(Cause::PackageNotMatched, details))
 }

@@ -5,18 +5,30 @@ use serde::Deserialize;
 
 use crate::sbom::or_default;
 
-/// `related` is not read: it names other flaws.
 #[derive(Debug, Deserialize)]
 pub(super) struct Record {
     pub(super) id: String,
     pub(super) modified: Option<String>,
     pub(super) withdrawn: Option<String>,
+    pub(super) summary: Option<String>,
     #[serde(default, deserialize_with = "or_default")]
     aliases: Vec<String>,
     #[serde(default, deserialize_with = "or_default")]
     upstream: Vec<String>,
+    /// Other flaws, unless [`Self::take_cves_from_related`] finds otherwise.
+    #[serde(default, deserialize_with = "or_default")]
+    related: Vec<String>,
     #[serde(default, deserialize_with = "or_default")]
     pub(super) affected: Vec<Affected>,
+    #[serde(default, deserialize_with = "or_default")]
+    database_specific: DatabaseSpecific,
+}
+
+/// Each database has its own fields here, of any shape.
+#[derive(Debug, Default, Deserialize)]
+struct DatabaseSpecific {
+    #[serde(default)]
+    cwe_ids: serde_json::Value,
 }
 
 #[derive(Debug, Deserialize)]
@@ -69,6 +81,21 @@ pub(super) enum Verdict {
 }
 
 impl Record {
+    /// OSV's own records of malware have a prefix, and GitHub's the weakness "embedded malicious code".
+    pub(super) fn is_about_malware(&self) -> bool {
+        let weaknesses = self.database_specific.cwe_ids.as_array().into_iter().flatten();
+        self.other_ids().chain([&self.id]).any(|id| id.starts_with("MAL-"))
+            || weaknesses.into_iter().any(|id| id == "CWE-506")
+    }
+
+    /// A distribution's record that has no CVE elsewhere lists those that it fixes in `related`.
+    pub(super) fn take_cves_from_related(&mut self) {
+        let is_cve = |id: &String| id.starts_with("CVE-");
+        if !self.other_ids().chain([&self.id]).any(is_cve) {
+            self.upstream.extend(self.related.drain(..).filter(is_cve));
+        }
+    }
+
     pub(super) fn other_ids(&self) -> impl Iterator<Item = &String> {
         self.aliases.iter().chain(&self.upstream)
     }
@@ -78,13 +105,50 @@ impl Record {
     }
 }
 
+/// `Debian` and `12`, of `Debian:12`.
+pub(super) fn split_release(ecosystem: &str) -> (&str, &str) {
+    let (name, release) = ecosystem.split_once(':').unwrap_or((ecosystem, ""));
+    (name.trim(), release)
+}
+
 impl Affected {
+    fn events(&self) -> impl Iterator<Item = &Event> {
+        self.ranges.iter().filter(|range| range.kind != "GIT").flat_map(|range| &range.events)
+    }
+
+    pub(super) fn fixes(&self) -> impl Iterator<Item = &str> {
+        self.events().filter_map(|event| event.fixed.as_deref())
+    }
+
+    /// Every version that it writes, but for the 0 that stands for the start.
+    pub(super) fn bounds(&self) -> impl Iterator<Item = &str> {
+        let of_events = self.events().flat_map(|one| [&one.introduced, &one.fixed, &one.last_affected, &one.limit]);
+        of_events.flatten().chain(&self.versions).map(String::as_str).filter(|text| !["0", "*"].contains(text))
+    }
+
     pub(super) fn judge(&self, ecosystem: &Ecosystem, version: Option<&str>) -> Verdict {
         let Some(version) = version else { return Verdict::Unjudged("nothing locks its version".to_owned()) };
         let ranges = self.ranges.iter().filter(|range| range.kind != "GIT" && !range.events.is_empty());
         let verdicts = ranges.map(|range| range.judge(ecosystem, version).unwrap_or_else(Verdict::Unjudged));
         let best = verdicts.chain(self.judge_by_list(ecosystem, version)).max();
+        if best == Some(Verdict::Clear) {
+            return self.judge_as_build(ecosystem.versions, version);
+        }
         best.unwrap_or_else(|| Verdict::Unjudged("the record gives no versions".to_owned()))
+    }
+
+    /// `2.6.0+cpu` sorts after `2.6.0`, and has its flaws unless a fix tells such builds apart.
+    fn judge_as_build(&self, order: Order, version: &str) -> Verdict {
+        let releases = self.events().filter_map(|event| event.last_affected.as_ref()).chain(&self.versions);
+        let verdicts = releases.filter_map(|release| {
+            let verdict = match order.is_build_of(version, release) {
+                Some(false) => return None,
+                Some(true) => Verdict::Affected { fixed_in: None },
+                None => Verdict::Unjudged(format!("it may be only a build of `{release:.100}`")),
+            };
+            self.fixes().all(|fix| order.is_build_of(fix, release) == Some(false)).then_some(verdict)
+        });
+        verdicts.max().unwrap_or(Verdict::Clear)
     }
 
     fn judge_by_list(&self, ecosystem: &Ecosystem, version: &str) -> Option<Verdict> {
@@ -106,7 +170,7 @@ impl Affected {
 }
 
 fn no_version(ecosystem: &Ecosystem, text: &str) -> String {
-    format!("`{text:.100}` is no version of {}", ecosystem.name)
+    format!("`{text:.100}` can't be compared with other {} versions", ecosystem.name)
 }
 
 fn partly_covered(version: &str) -> String {
@@ -219,6 +283,29 @@ mod tests {
     }
 
     #[test]
+    fn a_build_has_the_flaws_of_its_release() {
+        let judge = |ecosystem, entry: &Value, version| {
+            Affected::deserialize(entry).unwrap().judge(&ecosystems().named(ecosystem), Some(version))
+        };
+        let ending = |end| json!({"ranges": [{"type": "ECOSYSTEM", "events": [{"introduced": "0"}, end]}]});
+        for entry in [ending(json!({"last_affected": "2.6.0"})), json!({"versions": ["2.6.0"]})] {
+            for ecosystem in ["pypi", "npm", "cargo", "golang", "nuget", "composer", "maven", "github"] {
+                assert_eq!(judge(ecosystem, &entry, "2.6.0+cpu"), Verdict::Affected { fixed_in: None }, "{ecosystem}");
+                assert_eq!(judge(ecosystem, &entry, "2.6.1+cpu"), Verdict::Clear, "{ecosystem}");
+            }
+            assert!(matches!(judge("maven", &entry, "2.6.0-jre"), Verdict::Unjudged(_)));
+        }
+        assert_eq!(judge("pypi", &ending(json!({"fixed": "2.6.0"})), "2.6.0+cpu"), Verdict::Clear);
+
+        let mut patched = ending(json!({"fixed": "2.6.0+2"}));
+        patched["versions"] = json!(["2.6.0"]);
+        for ecosystem in ["pypi", "pub"] {
+            assert_eq!(judge(ecosystem, &patched, "2.6.0+1"), Verdict::Affected { fixed_in: Some("2.6.0+2".into()) });
+            assert_eq!(judge(ecosystem, &patched, "2.6.0+2"), Verdict::Clear);
+        }
+    }
+
+    #[test]
     fn an_entry_with_only_commits_clears_nothing() {
         let ranges = json!([{"type": "GIT", "events": [{"introduced": "0"}, {"fixed": "8f4b7f8"}]}]);
         let entry = Affected::deserialize(json!({"ranges": ranges})).unwrap();
@@ -232,7 +319,7 @@ mod tests {
         let entry = Affected::deserialize(json!({"ranges": ranges, "versions": ["nightly"]})).unwrap();
         assert_eq!(
             entry.judge(&ecosystems().named("npm"), Some("main")),
-            Verdict::Unjudged("`main` is no version of npm".to_owned())
+            Verdict::Unjudged("`main` can't be compared with other npm versions".to_owned())
         );
         assert_eq!(entry.judge(&ecosystems().named("npm"), Some("nightly")), Verdict::Affected { fixed_in: None });
     }

@@ -1,13 +1,18 @@
 //! Graphs that no package manager would write. The tests of the binary have the real ones.
 
+mod distributions;
+mod growth;
+mod images;
 mod outcomes;
+mod stand_ins;
+mod wording;
 
 use std::sync::Arc;
 
 use codegenie_document::{Ecosystem, Ecosystems, Snapshot};
 use serde_json::{Value, json};
 
-use crate::{Evidence, Provenance, looks_like_advisory, why};
+use crate::{Advisories, Answers, Cause, Evidence, Outcome, Provenance, looks_like_advisory, why};
 
 pub(crate) fn ecosystems() -> Ecosystems {
     #[derive(serde::Deserialize)]
@@ -21,6 +26,10 @@ pub(crate) fn ecosystems() -> Ecosystems {
 
 /// One project, beside unread files that are each given with their ecosystem.
 fn snapshot(ecosystem: &str, project: Value, not_read: &[(&str, &str)]) -> Snapshot {
+    snapshot_of(ecosystem, json!([project]), not_read, json!([]))
+}
+
+fn snapshot_of(ecosystem: &str, projects: Value, not_read: &[(&str, &str)], diagnostics: Value) -> Snapshot {
     let status = json!({"status": "ok", "version": "1", "digest": format!("sha256:{:064}", 0), "ecosystem": ecosystem});
     let not_read: Value = not_read
         .iter()
@@ -28,14 +37,51 @@ fn snapshot(ecosystem: &str, project: Value, not_read: &[(&str, &str)]) -> Snaps
         .collect();
     let document = json!({
         "schema_version": "1.1.0", "generated_at": "", "repo": {"root": "shop"},
-        "probes": {}, "probe_status": {"acme.graph": status}, "diagnostics": [], "not_read": not_read,
+        "probes": {}, "probe_status": {"acme.graph": status}, "diagnostics": diagnostics, "not_read": not_read,
     });
-    let raw = [("acme.graph".parse().unwrap(), Arc::new(json!({"projects": [project]}).to_string()))];
+    let raw = [("acme.graph".parse().unwrap(), Arc::new(json!({"projects": projects}).to_string()))];
     Snapshot::new(serde_json::from_value(document).unwrap(), raw.into(), ecosystems().into()).unwrap()
 }
 
+fn locked(ids: &str) -> Value {
+    let packages = ids.split(' ').filter_map(|id| id.rsplit_once('@'));
+    let packages: Value = packages.map(|(name, version)| json!({"name": name, "version": version})).collect();
+    json!({"path": ".", "lockfile": "some.lock", "packages": packages})
+}
+
+fn answers(snapshot: &Snapshot, asked: &str) -> Answers {
+    why(&Evidence::new(snapshot, None, None).unwrap(), Some(asked), None).unwrap()
+}
+
+#[track_caller]
+fn found(snapshot: &Snapshot, asked: &str) -> Vec<String> {
+    let answers = answers(snapshot, asked);
+    assert_eq!(answers.outcome, Outcome::Found, "{asked}");
+    answers.results.into_iter().map(|one| one.package).collect()
+}
+
+fn outcome(snapshot: &Snapshot, asked: &str) -> (Outcome, Vec<Cause>) {
+    let answers = answers(snapshot, asked);
+    (answers.outcome, answers.doubts.iter().map(|doubt| doubt.cause).collect())
+}
+
+/// The outcome for one advisory about every version of `name`.
+fn against_advisory(snapshot: &Snapshot, ecosystem: &str, name: &str, asked: Option<&str>) -> Outcome {
+    let ranges = json!([{"type": "ECOSYSTEM", "events": [{"introduced": "0"}]}]);
+    let affected = json!([{"package": {"ecosystem": ecosystem, "name": name}, "ranges": ranges}]);
+    let record = json!({"id": "TEST-2026-0001", "affected": affected});
+    let evidence = Evidence::new(snapshot, None, None).unwrap();
+    why(&evidence, asked, Some(&advisories(&evidence, &record, asked))).unwrap().outcome
+}
+
+fn advisories(evidence: &Evidence<'_>, records: &Value, asked: Option<&str>) -> Advisories {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, records.to_string()).unwrap();
+    Advisories::read(file.path(), evidence, asked).unwrap()
+}
+
 /// A project whose packages `p0@1`, `p1@1`… depend on those at these places.
-fn ask(edges: Vec<Vec<usize>>, direct: impl Iterator<Item = usize>, target: usize) -> Provenance {
+fn graph(edges: Vec<Vec<usize>>, direct: impl Iterator<Item = usize>) -> Snapshot {
     let id = |place: &usize| format!("p{place}@1");
     let packages = edges.iter().enumerate().map(|(place, edges)| {
         json!({"name": format!("p{place}"), "version": "1", "dependencies": edges.iter().map(id).collect::<Value>()})
@@ -45,9 +91,11 @@ fn ask(edges: Vec<Vec<usize>>, direct: impl Iterator<Item = usize>, target: usiz
         "path": ".", "lockfile": "yarn.lock", "packages": packages.collect::<Value>(),
         "importers": [{"path": ".", "dependencies": declared}],
     });
-    let snapshot = snapshot("npm", project, &[]);
-    let answers = why(&Evidence::new(&snapshot, None, None).unwrap(), Some(&id(&target)), None).unwrap();
-    answers.results[0].provenance.clone()
+    snapshot("npm", project, &[])
+}
+
+fn ask(edges: Vec<Vec<usize>>, direct: impl Iterator<Item = usize>, target: usize) -> Provenance {
+    answers(&graph(edges, direct), &format!("p{target}@1")).results.remove(0).provenance
 }
 
 #[test]

@@ -1,29 +1,6 @@
 //! Found, absent or can't tell.
 
 use super::*;
-use crate::{Answers, Cause, Outcome};
-
-fn locked(ids: &str) -> Value {
-    let packages = ids.split(' ').filter_map(|id| id.rsplit_once('@'));
-    let packages: Value = packages.map(|(name, version)| json!({"name": name, "version": version})).collect();
-    json!({"path": ".", "lockfile": "some.lock", "packages": packages})
-}
-
-fn answers(snapshot: &Snapshot, asked: &str) -> Answers {
-    why(&Evidence::new(snapshot, None, None).unwrap(), Some(asked), None).unwrap()
-}
-
-#[track_caller]
-fn found(snapshot: &Snapshot, asked: &str) -> Vec<String> {
-    let answers = answers(snapshot, asked);
-    assert_eq!(answers.outcome, Outcome::Found, "{asked}");
-    answers.results.into_iter().map(|one| one.package).collect()
-}
-
-fn outcome(snapshot: &Snapshot, asked: &str) -> (Outcome, Vec<Cause>) {
-    let answers = answers(snapshot, asked);
-    (answers.outcome, answers.doubts.iter().map(|doubt| doubt.cause).collect())
-}
 
 #[test]
 fn a_range_or_a_glob_picks_packages() {
@@ -83,4 +60,41 @@ fn a_lockfile_that_may_be_short_says_why() {
     let answers = answers(&snapshot("golang", project, &[]), "example.test/b");
     assert_eq!(answers.outcome, Outcome::CannotTell);
     assert_eq!(answers.warnings, ["indirect packages may be missing in `.` (golang): it is old"]);
+}
+
+#[test]
+fn a_stale_lockfile_or_an_entry_left_out_is_a_doubt() {
+    let warned = |id| {
+        let warning =
+            json!({"probe": "acme.graph", "severity": "warning", "id": id, "path": "some.lock", "message": "m"});
+        snapshot_of("pypi", json!([locked("idna@3.6")]), &[], json!([warning, warning]))
+    };
+    for id in ["lockfile.out_of_date", "requirements.unnamed", "uv_lock.incomplete"] {
+        assert_eq!(outcome(&warned(id), "idna@3.7"), (Outcome::CannotTell, vec![Cause::FileInDoubt]), "{id}");
+        assert_eq!(answers(&warned(id), "bar").doubts[0].path.as_deref(), Some("some.lock"));
+        assert_eq!(outcome(&warned(id), "pkg:npm/bar").0, Outcome::Absent);
+    }
+    assert_eq!(outcome(&warned("ports.too_many"), "bar").0, Outcome::Absent);
+}
+
+#[test]
+fn a_version_is_understood_as_other_tools_write_it_or_refused() {
+    let pypi = snapshot("pypi", locked("idna@3.6"), &[]);
+    for asked in ["idna:3.6", "idna 3.6", "idna: 3.6", "idna (3.6)", "idna:<4", "idna ^3.1", "idna >= 3, < 4"] {
+        assert_eq!(found(&pypi, asked), ["idna@3.6"], "{asked}");
+    }
+    assert_eq!(outcome(&pypi, "idna:3.7").0, Outcome::Absent);
+    assert_eq!(outcome(&pypi, "idna:newest").0, Outcome::CannotTell);
+    for asked in ["idna three", "idna,six", "\"idna\"", "pkg:idna"] {
+        assert!(why(&Evidence::new(&pypi, None, None).unwrap(), Some(asked), None).is_err(), "{asked}");
+    }
+
+    let maven = snapshot("maven", locked("g:a@1.0 g:3d@2"), &[]);
+    for asked in
+        ["g:a:1.0", "a:1.0", "g/a", "g:a:jar:1.0:compile", "g:a:jar:tests:1.0", "g:a:1.0:tests@zip", "g:a:[1,2)"]
+    {
+        assert_eq!(found(&maven, asked), ["g:a@1.0"], "{asked}");
+    }
+    assert_eq!([found(&maven, "g:3d"), found(&maven, "g:3d:2")], [["g:3d@2"]; 2]);
+    assert_eq!(outcome(&maven, "g:a:1.1").0, Outcome::Absent);
 }
