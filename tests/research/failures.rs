@@ -143,3 +143,12 @@ fn the_manifest_is_not_written_through_a_link_or_from_damaged_input() {
     Run::of(&mut command(&scratch, &server, "--context .")).exits(1, "node_manifest.json");
     assert_eq!(scratch.read(".codegenie/knowledge-manifest.json"), before);
 }
+
+#[test]
+fn a_plain_http_home_page_is_kept_and_not_fetched() {
+    let server = Server::start(|request| packument(request, json!({"homepage": "http://a.example.test/"})));
+    let manifest = research(&declaring("a"), &server, "--check-links");
+    assert_eq!(manifest.outcome("npm:a"), "resolved");
+    assert_eq!(manifest.package("npm:a")["metadata"]["homepageUrl"], "http://a.example.test/");
+    assert_eq!(manifest.source("npm:a:documentation")["status"], "unverified");
+}

@@ -93,3 +93,17 @@ fn a_repository_is_verified_only_if_it_names_the_package() {
         .map(|id| &manifest.source(&format!("npm:{id}"))["trust"]);
     assert_eq!(trust, ["verified", "official", "publisher", "publisher"]);
 }
+
+#[test]
+fn a_bare_403_or_429_stops_the_asking_and_is_no_missing_repository() {
+    for status in [403, 429] {
+        let server = Server::start(move |request| {
+            if request.path.starts_with("/npm") { with_repository(request) } else { Reply::status(status) }
+        });
+        let manifest = research(&declaring("a b c"), &server, "--check-links");
+        assert_eq!(server.take_paths().iter().filter(|path| path.starts_with("/github")).count(), 1);
+        assert_eq!(["npm:a", "npm:c"].map(|id| manifest.outcome(id)), ["partial", "partial"]);
+        assert_eq!(manifest.source("npm:a:repository")["status"], "unavailable");
+        assert_eq!(manifest.0["warnings"][0]["code"], "REGISTRY_RATE_LIMITED");
+    }
+}

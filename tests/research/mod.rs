@@ -1,10 +1,13 @@
 //! `codegenie research`. Every address here is on loopback.
 
+mod elsewhere;
 mod failures;
 mod github;
 mod pypi;
 mod real_registries;
 mod store;
+mod strict;
+mod upgrades;
 mod withheld;
 
 use std::process::Command;
@@ -30,11 +33,15 @@ fn packument(request: &Request, fields: Value) -> Reply {
 }
 
 /// One server plays all three services.
-fn command(scratch: &Scratch, server: &Server, flags: &str) -> Command {
+fn plain_command(scratch: &Scratch, server: &Server, flags: &str) -> Command {
     let url = &server.url;
     scratch.codegenie(&format!(
-        "research --format json --npm-registry {url}/npm --pypi-index {url}/simple --github-api {url}/github {flags}"
+        "research --npm-registry {url}/npm --pypi-index {url}/simple --github-api {url}/github {flags}"
     ))
+}
+
+fn command(scratch: &Scratch, server: &Server, flags: &str) -> Command {
+    plain_command(scratch, server, &format!("--format json {flags}"))
 }
 
 #[track_caller]

@@ -14,7 +14,7 @@ fn files_become_releases_and_labels_become_links() {
             ];
             let index =
                 json!({"files": files, "versions": ["1.0", "2.0", "0.1"], "project-status": {"status": "archived"}});
-            Reply::of_type(&request.headers["accept"], index)
+            Reply::of_type("application/vnd.pypi.simple.v1+json", index)
         }
         "/pypi/fast-api/json" => Reply::json(json!({"info": {
             "name": "Fast_API", "version": "1.0", "license": "Whole\ntext", "classifiers": ["License :: OSI Approved :: MIT License"],

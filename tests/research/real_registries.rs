@@ -34,6 +34,14 @@ fn verdaccio_answers_for_what_npm_published() {
     let decoy = Server::start(|_| Reply::status(500));
     scratch.write(".npmrc", format!("registry={0}\n@acme:registry={0}\n", decoy.url));
 
+    let withheld = Manifest::of(&mut by_users_settings(&scratch, "json"));
+    assert_eq!(withheld.outcome("npm:@acme/old"), "unavailable OTHER_REGISTRY");
+    let by_users_settings = |scratch: &Scratch, format: &str| {
+        let mut command = by_users_settings(scratch, format);
+        command.env("CODEGENIE_MIRROR_OF", &decoy.url);
+        command
+    };
+
     // As `npm run` would leave the environment.
     let found = Manifest::of(
         by_users_settings(&scratch, "json").env("npm_execpath", "npm").env("npm_config_registry", &decoy.url),
@@ -83,7 +91,8 @@ fn devpi_lists_releases_but_has_no_json_api() {
     scratch.write("../home/.config/pip/pip.conf", format!("[global]\nindex-url = {index}/+simple/\n"));
     scratch.write("requirements.txt", "--index-url https://registry.example.test/simple\nMy_Tool>=1\nabsent\n");
 
-    let found = Manifest::of(&mut by_users_settings(&scratch, "json"));
+    let found =
+        Manifest::of(by_users_settings(&scratch, "json").args(["--mirror-of", "https://registry.example.test/simple"]));
     assert_eq!(
         ["pypi:my-tool", "pypi:absent"].map(|id| found.outcome(id)),
         ["partial REGISTRY_UNAVAILABLE", "notFound PACKAGE_NOT_FOUND"]

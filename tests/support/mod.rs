@@ -165,6 +165,11 @@ impl Scratch {
         Run::of(tool.args(words).env("SYFT_CHECK_FOR_APP_UPDATE", "false").env("NO_UPDATE_NOTIFIER", "1"))
     }
 
+    /// A script that must succeed.
+    pub fn sh(&self, script: &str) -> Run {
+        Run::of(self.command("sh").args(["-c", script]).env("PIP_DISABLE_PIP_VERSION_CHECK", "1")).succeeds()
+    }
+
     /// Runs git with the words of `line`, and gives what it printed.
     pub fn git(&self, line: &str) -> String {
         let settings =

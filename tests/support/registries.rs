@@ -49,6 +49,12 @@ impl Registry {
         registry
     }
 
+    /// Serves the files of a folder, which is all that a Python index, a Go proxy or a registry of Cargo's need be.
+    pub fn files(scratch: &Scratch, folder: &str) -> Self {
+        std::fs::create_dir_all(scratch.path(folder)).unwrap();
+        Self::start(scratch, &format!("python3 -m http.server --bind 127.0.0.1 --directory {folder} PORT"))
+    }
+
     /// Its user `root` has no password.
     pub fn devpi(scratch: &Scratch) -> Self {
         scratch.tool("devpi-init --serverdir ../devpi --no-root-pypi").succeeds();

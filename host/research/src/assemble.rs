@@ -1,5 +1,7 @@
 //! Puts what was learnt in its one order, counts it, and holds the result to the published schema.
 
+use std::collections::BTreeMap;
+
 use codegenie_base::clock::utc;
 use codegenie_base::digest::sha256;
 use codegenie_base::text::printable_json;
@@ -12,11 +14,13 @@ use serde_json::{Value, json};
 
 use crate::addresses::Addresses;
 use crate::fetch::{Counts, NOT_FOUND_SECONDS, Resource, TTL_POLICY_VERSION};
-use crate::manifest::{CacheUse, Execution, Generator, Input, Manifest, Mode, Policy, Repository, Status, Summary};
+use crate::manifest::{
+    CacheUse, Execution, Generator, Input, Manifest, Mode, Package, Policy, Repository, Status, Summary,
+};
 use crate::package::{Researched, Shared};
 use crate::settings::{Network, Settings};
 
-const SCHEMA_VERSION: &str = "1.0.0";
+const SCHEMA_VERSION: &str = "1.1.0";
 const SCHEMA: &str = include_str!("../../../schema/knowledge-manifest.schema.json");
 
 pub(crate) struct Run<'a> {
@@ -86,6 +90,7 @@ pub(crate) fn manifest(researched: Vec<Researched>, shared: Shared, run: &Run<'_
             source_count: sources.len(),
             cache_hit_count: counts.hits,
             warning_count: warnings.len(),
+            ecosystems_without_registry: without_registry(&packages),
         },
         cache: CacheUse {
             mode: policy.mode,
@@ -102,8 +107,16 @@ pub(crate) fn manifest(researched: Vec<Researched>, shared: Shared, run: &Run<'_
     }
 }
 
+fn without_registry(packages: &[Package]) -> BTreeMap<String, usize> {
+    let mut counts = BTreeMap::new();
+    for package in packages.iter().filter(|package| package.has_no_registry()) {
+        *counts.entry(package.identity.registry.clone()).or_default() += 1;
+    }
+    counts
+}
+
 fn policy(run: &Run<'_>) -> Policy {
-    let Addresses { registries, github } = run.addresses;
+    let Addresses { registries, github, mirrored } = run.addresses;
     let services = registries
         .iter()
         .map(|(name, address)| (name.as_str(), address))
@@ -111,7 +124,10 @@ fn policy(run: &Run<'_>) -> Policy {
     let resources = [("registry", Resource::Registry), ("releases", Resource::Releases), ("links", Resource::Link)];
     Policy {
         mode: if run.settings.network == Network::Never { Mode::Offline } else { Mode::Online },
-        registry_bases: services.map(|(name, address)| (name.to_owned(), address.base.to_string())).collect(),
+        registry_bases: services
+            .map(|(name, address)| (name.to_owned(), address.shown(address.base.as_str())))
+            .collect(),
+        mirror_of: mirrored.iter().map(|address| address.shown(address.base.as_str())).collect(),
         ttl_policy_version: TTL_POLICY_VERSION,
         ttl_seconds: resources
             .map(|(name, one)| (name, one.ttl_seconds()))

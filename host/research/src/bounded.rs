@@ -47,7 +47,10 @@ impl AnyField {
 /// A string that is not blank, cut to a length.
 pub(crate) fn text(value: &Value) -> Option<String> {
     let text = value.as_str().map(str::trim).filter(|text| !text.is_empty())?;
-    Some(text[..text.floor_char_boundary(MAX_TEXT)].to_owned())
+    let start = &text[..text.floor_char_boundary(MAX_TEXT)];
+    // The sanitizer would not know the start of a secret.
+    let whole_words = start.rsplit_once(' ').filter(|_| start.len() < text.len());
+    Some(whole_words.map_or(start, |(words, _)| words).to_owned())
 }
 
 /// The entries of an object, or the items of a list with empty keys. Null has none.

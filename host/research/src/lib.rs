@@ -10,13 +10,19 @@ mod fetch;
 mod github;
 mod links;
 pub mod manifest;
+mod notes;
 mod package;
+mod places;
+mod privacy;
 mod protocol;
 mod public_url;
 mod registries;
 mod requests;
 mod settings;
 mod store;
+#[cfg(test)]
+mod tests;
+mod upgrade;
 mod verify;
 
 use std::time::Duration;
@@ -27,12 +33,13 @@ use codegenie_base::digest::sha256;
 use codegenie_document::Snapshot;
 use jiff::Timestamp;
 
-use addresses::Addresses;
+use addresses::{Addresses, PublicRegistries};
 use fetch::Fetcher;
 use manifest::Manifest;
 pub use settings::{Network, Progress, Settings};
 
 pub use assemble::to_json;
+pub use notes::release_notes;
 
 const DEFAULT_TIMEOUT_SECONDS: u64 = 15;
 
@@ -41,8 +48,9 @@ pub fn research(snapshot: &Snapshot, settings: &Settings<'_>) -> Result<Manifest
     let fixed = fixed_time()?;
     let now = || fixed.unwrap_or_else(Timestamp::now);
     let started = now();
-    let requests = requests::of(snapshot)?;
+    let mut requests = requests::of(snapshot)?;
     let addresses = Addresses::find(&requests, settings)?;
+    privacy::withhold(&mut requests, &addresses, &PublicRegistries::new(settings));
 
     let patience = settings.config.timeout_seconds.map_or(DEFAULT_TIMEOUT_SECONDS, |seconds| seconds.get().min(3600));
     let fetcher = Fetcher::new(settings.network, settings.store.clone(), started, Duration::from_secs(patience));

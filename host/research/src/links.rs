@@ -33,7 +33,12 @@ pub(crate) struct Link {
 /// An error completes "the link …".
 pub(crate) fn page(written: &str) -> Result<Url, &'static str> {
     let url = Url::parse(written).map_err(|_| "is no address")?;
-    guard::check(&url).map(|()| without_secrets(url))
+    // A plain HTTP link is kept as it is, and never fetched.
+    let mut secure = url.clone();
+    if url.scheme() == "http" {
+        secure.set_scheme("https").map_err(|()| "is no address")?;
+    }
+    guard::check(&secure).map(|()| without_secrets(url))
 }
 
 /// The HTTPS address of a repository, from any of the forms that git and npm take.
@@ -156,6 +161,14 @@ mod tests {
         assert_eq!(repository("gitlab:a/b/c/-/tree/main").unwrap().as_str(), "https://gitlab.com/a/b/c");
         for form in ["web", "https://github.com/acme", "file:///srv/web", "git@localhost:a/b", "git://10.0.0.1/a/b"] {
             assert!(repository(form).is_err(), "{form}");
+        }
+    }
+
+    #[test]
+    fn a_plain_http_page_is_a_link_unless_its_host_is_private() {
+        assert_eq!(page("http://a.example.test/docs").unwrap().as_str(), "http://a.example.test/docs");
+        for link in ["http://localhost/", "http://me:pw@a.example.test/", "ftp://a.example.test/"] {
+            assert!(page(link).is_err(), "{link}");
         }
     }
 

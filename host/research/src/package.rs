@@ -1,9 +1,10 @@
 //! One package while it is being researched: its record, and the sources and warnings that go with it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use codegenie_document::Ecosystem;
+use serde::{Deserialize, Serialize};
 
 use crate::fetch::{Failure, Fetched};
 use crate::manifest::{
@@ -17,8 +18,23 @@ pub(crate) struct Researched {
     pub(crate) record: Package,
     pub(crate) sources: Vec<Source>,
     pub(crate) warnings: Vec<Warning>,
+    /// By version, as the registry writes it.
+    pub(crate) details: BTreeMap<String, Details>,
     /// How each request to its registry ended.
     pub(crate) replies: Vec<Option<Failure>>,
+}
+
+/// What is stored of every version, and written only for those in use.
+#[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default)]
+pub(crate) struct Details {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) license: Option<String>,
+    /// Why it is deprecated or yanked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) runtime: Option<String>,
 }
 
 /// What belongs to many packages.
@@ -85,7 +101,16 @@ pub(crate) fn warnings<T>(fetched: &Fetched<T>, who: &str) -> Vec<Warning> {
         message: format!("an expired reply of {who} is used"),
         retryable: true,
     });
-    failure.map(|failure| failure.warning(who)).into_iter().chain(expired).collect()
+    let incomplete = fetched.lacks_details.then(|| Warning {
+        package_id: None,
+        code: Code::StoredReplyIncomplete,
+        source_id: None,
+        message: format!(
+            "an earlier release stored the reply of {who}, without each version's licence, reason and runtime"
+        ),
+        retryable: true,
+    });
+    failure.map(|failure| failure.warning(who)).into_iter().chain(expired).chain(incomplete).collect()
 }
 
 impl Researched {
@@ -104,6 +129,8 @@ impl Researched {
             occurrences: request.occurrences.clone(),
             metadata: Metadata::default(),
             latest: None,
+            target: None,
+            in_use: Vec::new(),
             dist_tags: Default::default(),
             release_index: Vec::new(),
             source_ids: BTreeSet::new(),
@@ -114,6 +141,7 @@ impl Researched {
             record,
             sources: Vec::new(),
             warnings: Vec::new(),
+            details: BTreeMap::new(),
             replies: Vec::new(),
         }
     }

@@ -1,6 +1,6 @@
 //! Groups a repository's declarations into packages, and decides which of them a registry may hear of.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use codegenie_base::Result;
@@ -8,6 +8,7 @@ use codegenie_document::graph::{Dependency, DependencyType, Package, Source, spl
 use codegenie_document::{Ecosystem, Snapshot};
 
 use crate::manifest::Occurrence;
+use crate::places::{self, Declaration, Place, RepositorySettings};
 use crate::protocol::{Protocol, label};
 
 const ARCHIVES: [&str; 4] = [".tgz", ".tar.gz", ".tar", ".whl"];
@@ -19,6 +20,10 @@ pub(crate) struct PackageRequest {
     pub(crate) protocol: Option<Protocol>,
     pub(crate) name: String,
     pub(crate) withheld: Option<Withheld>,
+    /// Where the repository may take it from, besides the installer's default registry.
+    pub(crate) places: BTreeSet<Place>,
+    /// One of those for which the user's registry does not stand, so that it is not asked.
+    pub(crate) elsewhere: Option<Place>,
     pub(crate) occurrences: Vec<Occurrence>,
 }
 
@@ -54,6 +59,7 @@ pub(crate) fn of(snapshot: &Snapshot) -> Result<Vec<PackageRequest>> {
         members.extend(names.map(|name| (&project.ecosystem, project.ecosystem.canonical(name))));
     }
 
+    let repository_settings = RepositorySettings::new(&snapshot.document, &projects);
     let mut requests = BTreeMap::new();
     for project in &projects {
         let ecosystem = &project.ecosystem;
@@ -61,15 +67,24 @@ pub(crate) fn of(snapshot: &Snapshot) -> Result<Vec<PackageRequest>> {
         let locked: HashMap<String, &Package> =
             project.packages.iter().map(|package| (package.id(), package)).collect();
         let redirected: HashSet<&str> = project.other_sources.iter().map(String::as_str).collect();
+        let settings = repository_settings.of(project);
         for (importer, declared) in project.declared() {
             let resolved = declared.resolved.as_deref().map(split_id);
             let name = ecosystem.canonical(resolved.map_or(declared.unaliased().0, |(name, _)| name));
             let package = declared.resolved.as_ref().and_then(|id| locked.get(id).copied());
             // A name that may be private is not sent to a registry.
             let may_be_private = protocol.is_some() && package.is_some_and(|package| package.source.is_none());
+            let names_source = redirected.contains(&*name);
+            // A source that is an index is judged by its address, like any other registry.
+            let is_from_index = protocol == Some(Protocol::Pypi) && settings.has_index() && !settings.replaces(&name);
             let withheld = origin(declared, package, members.contains(&(ecosystem, name.clone())))
-                .or_else(|| (may_be_private || redirected.contains(&*name)).then_some(Withheld::Remote))
+                .or_else(|| (may_be_private || (names_source && !is_from_index)).then_some(Withheld::Remote))
                 .or_else(|| protocol.is_some_and(|protocol| !protocol.takes_name(&name)).then_some(Withheld::Invalid));
+            let places = protocol.map(|protocol| {
+                let declaration =
+                    Declaration { protocol, name: &name, folder: &importer.path, locked: package, names_source };
+                places::of(&declaration, project, &settings)
+            });
             let id = format!("{}:{name}{}", ecosystem.name, withheld.map_or("", |why| why.words().0));
             let request = requests.entry(id.clone()).or_insert_with(|| PackageRequest {
                 id,
@@ -77,8 +92,11 @@ pub(crate) fn of(snapshot: &Snapshot) -> Result<Vec<PackageRequest>> {
                 protocol,
                 name: name.into_owned(),
                 withheld,
+                places: BTreeSet::new(),
+                elsewhere: None,
                 occurrences: Vec::new(),
             });
+            request.places.extend(places.into_iter().flatten());
             request.occurrences.push(Occurrence {
                 project_id: format!("{}:{}", label(ecosystem), importer.path),
                 manifest: project.manifest(importer, declared),

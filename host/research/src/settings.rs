@@ -26,11 +26,13 @@ pub enum Network {
 pub struct Settings<'a> {
     /// The user's, with the flags merged in.
     pub config: &'a ResearchConfig,
+    /// The registries whose packages the user's own serve too.
+    pub mirror_of: &'a [String],
     /// When the network is used.
     pub network: Network,
     /// The store's folder; none to keep nothing.
     pub store: Option<PathBuf>,
-    /// Where `npm` and `pip` may be found, and which settings files are the user's own.
+    /// Where `npm`, `yarn` and `pip` may be found, and which settings files are the user's own.
     pub programs: &'a Programs,
     /// Whether they may be run.
     pub exec: bool,

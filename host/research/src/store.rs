@@ -12,7 +12,7 @@ use jiff::Timestamp;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-/// Raise it when an adapter keeps something else of a reply.
+/// Raise it only when stored replies can no longer be read at all.
 const ADAPTER_VERSION: u32 = 1;
 
 #[derive(Deserialize, Serialize)]
@@ -30,6 +30,9 @@ pub(crate) struct Envelope<T> {
     pub(crate) validated: Moment,
     /// A registry may answer 404 to whoever has no credentials.
     pub(crate) had_credentials: bool,
+    /// The first release kept no details of each version from a registry's reply.
+    #[serde(default)]
+    pub(crate) has_details: bool,
 }
 
 /// By the run's clock and by the real one, so that nothing lives for ever under `SOURCE_DATE_EPOCH`.
@@ -49,7 +52,9 @@ impl Moment {
 pub(crate) struct Store(pub(crate) Option<PathBuf>);
 
 impl Store {
+    /// Only the preferred type counts, so that accepting one more loses no stored reply.
     pub(crate) fn key(url: &str, accept: &str) -> String {
+        let accept = accept.split(',').next();
         sha256(serde_json::json!([ADAPTER_VERSION, url, accept]).to_string().as_bytes())
     }
 

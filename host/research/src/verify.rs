@@ -26,11 +26,11 @@ struct Claim {
     links: Vec<String>,
 }
 
-/// Fetches each package's documentation, through the guard.
+/// Fetches each package's documentation, through the guard. One on plain HTTP stays unverified.
 pub(crate) fn documentation(packages: &mut [Researched], fetcher: &Fetcher, progress: Progress<'_>) -> Result<()> {
-    let without_fragment = |link: &str| Url::parse(link.split('#').next()?).ok();
+    let fetchable = |link: &str| Url::parse(link.split('#').next()?).ok().filter(|url| url.scheme() == "https");
     let links: BTreeSet<Url> =
-        packages.iter().filter_map(|one| without_fragment(one.record.metadata.documentation_url.as_ref()?)).collect();
+        packages.iter().filter_map(|one| fetchable(one.record.metadata.documentation_url.as_ref()?)).collect();
     let links = Vec::from_iter(links);
     progress("Documentation", 0, links.len());
     let replies = parallel::map(&links, WORKERS, |url| {
@@ -49,8 +49,7 @@ pub(crate) fn documentation(packages: &mut [Researched], fetcher: &Fetcher, prog
     let replies: BTreeMap<Url, Fetched<bool>> = links.into_iter().zip(replies).collect();
     for package in packages {
         let source = package.sources.iter_mut().find(|source| source.supports.contains(&"documentation"));
-        let Some((reply, source)) =
-            source.and_then(|source| Some((replies.get(&without_fragment(&source.url)?)?, source)))
+        let Some((reply, source)) = source.and_then(|source| Some((replies.get(&fetchable(&source.url)?)?, source)))
         else {
             continue;
         };

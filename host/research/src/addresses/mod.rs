@@ -3,6 +3,7 @@
 
 mod npm;
 mod pip;
+mod public;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -13,8 +14,10 @@ use percent_encoding::percent_decode_str;
 use url::Url;
 
 use crate::protocol::Protocol;
+use crate::public_url::without_tokens;
 use crate::requests::PackageRequest;
 use crate::settings::Settings;
+pub(crate) use public::PublicRegistries;
 
 const GITHUB_API: &str = "https://api.github.com";
 const TOKEN_VARIABLES: [&str; 2] = ["GH_TOKEN", "GITHUB_TOKEN"];
@@ -25,7 +28,7 @@ const MAX_PRINTED: u64 = 1 << 20;
 /// A service that the user named.
 #[derive(Clone)]
 pub(crate) struct Address {
-    /// It ends in a slash, and holds no credentials.
+    /// It ends in a slash, and holds no user or password. Its path may hold a token.
     pub(crate) base: Url,
     pub(crate) authorization: Option<String>,
 }
@@ -35,6 +38,8 @@ pub(crate) struct Addresses {
     /// By `npm`, `pypi` or a scope.
     pub(crate) registries: BTreeMap<String, Address>,
     pub(crate) github: Option<Address>,
+    /// What the user says that those registries stand for. They are never asked.
+    pub(crate) mirrored: Vec<Address>,
 }
 
 impl Address {
@@ -53,6 +58,11 @@ impl Address {
         Ok(Self { base, authorization: (credentials != ":").then(|| format!("Basic {encoded}")) })
     }
 
+    /// `url`, fit to be stored or shown: without any token that this service's path holds.
+    pub(crate) fn shown(&self, url: &str) -> String {
+        without_tokens(url, &self.base)
+    }
+
     /// `path` must need no escaping.
     pub(crate) fn at(&self, path: &str) -> Url {
         self.base.join(&format!("./{path}")).unwrap_or_else(|_| self.base.clone())
@@ -63,7 +73,8 @@ impl Addresses {
     pub(crate) fn find(requests: &[PackageRequest], settings: &Settings<'_>) -> Result<Self> {
         let asked = || requests.iter().filter(|one| one.withheld.is_none() && one.protocol.is_some());
         let is_needed = |protocol| asked().any(|one| one.protocol == Some(protocol));
-        let mut addresses = Self::default();
+        let mirrored = settings.mirror_of.iter().map(|url| Address::parse(url, "`--mirror-of`"));
+        let mut addresses = Self { mirrored: mirrored.collect::<Result<_>>()?, ..Self::default() };
         if is_needed(Protocol::Npm) {
             addresses.registries = npm::registries(settings, |used| asked().any(|one| scope(&one.name) == Some(used)))?;
         }
@@ -91,7 +102,7 @@ impl Addresses {
         scope(&request.name)
             .and_then(|scope| self.registries.get(scope))
             .or_else(default)
-            .filter(|_| request.withheld.is_none() && request.protocol.is_some())
+            .filter(|_| request.withheld.is_none() && request.elsewhere.is_none() && request.protocol.is_some())
     }
 }
 

@@ -38,6 +38,15 @@ fn ask_pip(settings: &Settings<'_>) -> Option<String> {
     set.map(|url| url.trim_matches(['\'', '"']).to_owned()).or_else(|| default_in(&pip(["download", "--help"])?))
 }
 
+/// The index that pip uses when nothing is set.
+pub(super) fn built_in_index(settings: &Settings<'_>) -> Option<String> {
+    let is_kept = |name: &str| !name.starts_with("PYTHON") && !name.starts_with("PIP_");
+    let mut pip = ["pip3", "pip"].into_iter().find_map(|name| settings.programs.command(name, is_kept))?;
+    // With this file named, pip reads none.
+    pip.env("PIP_CONFIG_FILE", "/dev/null").env("COLUMNS", "10000").env("PIP_DISABLE_PIP_VERSION_CHECK", "1");
+    default_in(&ask(pip.args(["download", "--help"]), TIME_LIMIT, MAX_PRINTED)?)
+}
+
 fn default_in(help: &str) -> Option<String> {
     let option = help.split_once("--index-url <url>")?.1;
     Some(option.split_once("(default")?.1.split_once(')')?.0.trim_start_matches(':').split_whitespace().collect())

@@ -59,6 +59,14 @@ pub(crate) struct Request<'a> {
 }
 
 impl Request<'_> {
+    fn is_for_github(&self) -> bool {
+        self.resource != Resource::Registry && self.service.is_some()
+    }
+
+    fn shown(&self, url: &str) -> String {
+        self.service.map_or_else(|| url.to_owned(), |service| service.shown(url))
+    }
+
     fn has_credentials(&self) -> bool {
         self.service.is_some_and(|service| service.authorization.is_some())
     }
@@ -89,6 +97,8 @@ pub(crate) struct Fetched<T> {
     pub(crate) quota: Option<usize>,
     /// Whether a request was sent.
     pub(crate) was_sent: bool,
+    /// Whether the body was stored by a release that kept less of it.
+    pub(crate) lacks_details: bool,
 }
 
 impl<T> Fetched<T> {
@@ -152,7 +162,11 @@ impl Fetcher {
                 && (stored.body.is_some() || stored.had_credentials || !request.has_credentials())
         });
         let obstacle = (self.network == Network::Never).then_some(&Failure::Offline).or(request.given_up);
-        let is_hit = is_fresh && self.network != Network::Always;
+        let lacks_details = |envelope: &Envelope<T>| {
+            request.resource == Resource::Registry && envelope.body.is_some() && !envelope.has_details
+        };
+        let is_renewable = obstacle.is_none() && stored.as_ref().is_some_and(lacks_details);
+        let is_hit = is_fresh && self.network != Network::Always && !is_renewable;
         let was_sent = !is_hit && obstacle.is_none();
         self.count(|counts| match (&stored, was_sent) {
             (None, _) => counts.misses += 1,
@@ -162,7 +176,8 @@ impl Fetcher {
 
         let (mut quota, mut retrieval) = (None, Retrieval::Cached);
         let (envelope, failure) = if was_sent {
-            let exchange = self.transport.get(request, stored.as_ref(), &parse, self.clock);
+            // A 304 would not bring what the entry lacks.
+            let exchange = self.transport.get(request, stored.as_ref().filter(|_| !is_renewable), &parse, self.clock);
             self.count(|counts| counts.retries += exchange.retries);
             quota = exchange.quota;
             match exchange.reply {
@@ -192,8 +207,9 @@ impl Fetcher {
             freshness: if is_stale { Freshness::Stale } else { Freshness::Fresh },
             retrieval,
         });
-        let final_url =
-            envelope.as_ref().map_or_else(|| request.url.to_string(), |envelope| envelope.final_url.clone());
-        Fetched { body: envelope.and_then(|envelope| envelope.body), snapshot, failure, final_url, quota, was_sent }
+        let final_url = request.shown(envelope.as_ref().map_or(request.url.as_str(), |envelope| &envelope.final_url));
+        let lacks_details = envelope.as_ref().is_some_and(lacks_details);
+        let body = envelope.and_then(|envelope| envelope.body);
+        Fetched { body, snapshot, failure, final_url, quota, was_sent, lacks_details }
     }
 }

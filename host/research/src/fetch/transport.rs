@@ -1,11 +1,13 @@
 //! Sends one request, through its redirects and retries. A reply is either read to its end or dropped.
 
+use std::io::Read;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant, SystemTime};
 
 use codegenie_base::digest::sha256;
 use codegenie_http::{Client, Reach, Response, Trouble, backoff, guard, retry_after};
 use jiff::Timestamp;
+use serde::Deserialize;
 use url::Url;
 
 use super::body::{Body, header};
@@ -16,6 +18,10 @@ const MAX_ATTEMPTS: u32 = 3;
 const MAX_REDIRECTS: usize = 5;
 /// A server that asks for a longer pause is not asked again.
 const MAX_PAUSE: Duration = Duration::from_secs(30);
+/// What GitHub's manual asks for, where a refusal names no time.
+const SECONDARY_LIMIT_PAUSE: Duration = Duration::from_secs(60);
+const LIMIT_WORDS: [&str; 2] = ["rate limit", "abuse"];
+const MAX_REFUSAL_BYTES: u64 = 16 << 10;
 /// All attempts together may take so many times the patience for one piece.
 const PATIENCES: u32 = 8;
 
@@ -50,6 +56,17 @@ fn reach(service: Option<&Url>, url: &Url, check: impl Fn(&Url) -> Result<(), &'
     check(url).map(|()| Reach::PublicOnly).map_err(|how| Failure::Invalid(format!("leads to an address that {how}")))
 }
 
+/// Whether GitHub explains a 403 by something other than a limit, such as an organisation's own rules.
+fn gives_other_cause(response: Response) -> bool {
+    #[derive(Deserialize)]
+    struct Refusal {
+        message: String,
+    }
+    let refusal = serde_json::from_reader::<_, Refusal>(response.take(MAX_REFUSAL_BYTES));
+    let message = refusal.map(|refusal| refusal.message.to_lowercase()).unwrap_or_default();
+    !["", "forbidden"].contains(&message.as_str()) && !LIMIT_WORDS.iter().any(|words| message.contains(words))
+}
+
 impl Transport {
     pub(super) fn new(patience: Duration) -> Self {
         Self { patience, clients: Default::default() }
@@ -75,12 +92,14 @@ impl Transport {
                     200 | 404 | 410 => receive(request, response, parse, clock, deadline).map(Reply::New),
                     429 => Err(Failure::RateLimited),
                     403 if pause.is_some() => Err(Failure::RateLimited),
+                    403 if request.is_for_github() && !gives_other_cause(response) => Err(Failure::RateLimited),
                     status @ (401 | 403 | 451) => Err(Failure::Refused(status)),
                     status @ (408 | 500..) => Err(Failure::Broken(format!("answered {status}"))),
                     status => Err(Failure::Invalid(format!("answered {status}"))),
                 }
             });
-            let pause = pause.unwrap_or(backoff(attempts));
+            let is_secondary_limit = request.is_for_github() && matches!(reply, Err(Failure::RateLimited));
+            let pause = pause.unwrap_or(if is_secondary_limit { SECONDARY_LIMIT_PAUSE } else { backoff(attempts) });
             let may_pass = matches!(reply, Err(Failure::Silent(_) | Failure::Broken(_) | Failure::RateLimited));
             if !may_pass || attempts == MAX_ATTEMPTS || pause > MAX_PAUSE || Instant::now() + pause > deadline {
                 return Exchange { reply, retries: attempts as usize - 1, quota };
@@ -130,8 +149,8 @@ fn receive<T>(
     clock: Timestamp,
     deadline: Instant,
 ) -> Result<Envelope<T>, Failure> {
-    let (is_there, final_url) =
-        (response.status().is_success(), crate::public_url::without_secrets(response.url().clone()).into());
+    let is_there = response.status().is_success();
+    let final_url = request.shown(crate::public_url::without_secrets(response.url().clone()).as_str());
     let mut body = Body::new(response, request.resource.max_bytes(), deadline);
     let (kept, sha256) =
         if is_there { body.parse(parse).map(|(kept, digest)| (Some(kept), digest))? } else { (None, sha256(b"")) };
@@ -146,6 +165,7 @@ fn receive<T>(
         fetched_at: clock.as_second(),
         validated: Moment::new(clock),
         had_credentials: request.has_credentials(),
+        has_details: true,
     })
 }
 

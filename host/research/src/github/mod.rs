@@ -91,8 +91,7 @@ fn source(slug: &str, pages: &Pages, repository: Option<&Source>) -> Source {
 
 fn attach(package: &mut Researched, source: &Source, pages: &Pages, is_given_up: bool) {
     package.record.source_ids.insert(source.id.clone());
-    let is_missing =
-        source.status == SourceStatus::NotFound || matches!(pages[0].failure, Some(Failure::Refused(403 | 451)));
+    let is_missing = source.status == SourceStatus::NotFound || matches!(pages[0].failure, Some(Failure::Refused(451)));
     if let Some(repository) = package.repository() {
         repository.status = if is_missing { SourceStatus::NotFound } else { source.status };
         repository.api_url.clone_from(&source.api_url);

@@ -63,6 +63,7 @@ impl Kept {
             published_at: self.published_at.clone(),
             prerelease: self.prerelease,
             body_digest: self.notes.as_ref().map(|notes| format!("sha256:{}", sha256(notes.as_bytes()))),
+            notes: self.notes.clone(),
         }
     }
 }

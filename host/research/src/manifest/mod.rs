@@ -1,13 +1,15 @@
 //! The knowledge manifest. Its doc comments become `schema/knowledge-manifest.schema.json`.
 
+mod in_use;
 mod package;
 mod source;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
+pub use in_use::*;
 pub use package::*;
 pub use source::*;
 
@@ -37,6 +39,27 @@ pub struct Manifest {
     pub cache: CacheUse,
     /// Sorted by package, code, source and message.
     pub warnings: Vec<Warning>,
+}
+
+impl Manifest {
+    /// The packages of some registry for which it gave no current answer. A 404 is an answer.
+    pub fn unasked(&self) -> Vec<&Package> {
+        let has_failed = |source: &&Source| {
+            source.kind == Kind::Registry && matches!(source.status, SourceStatus::Unavailable | SourceStatus::Stale)
+        };
+        let failed: BTreeSet<&String> = self.sources.iter().filter(has_failed).map(|source| &source.id).collect();
+        // Only a lockfile shows what a catalog's entry is, so it may well be a registry's.
+        let is_hidden = |one: &Occurrence| {
+            one.locked_version.is_none()
+                && one.declared_version.as_ref().is_some_and(|range| range.starts_with("catalog:"))
+        };
+        let is_unasked = |package: &&Package| {
+            package.status == Status::Unavailable
+                || package.source_ids.iter().any(|id| failed.contains(id))
+                || package.occurrences.iter().any(is_hidden)
+        };
+        self.packages.iter().filter(is_unasked).collect()
+    }
 }
 
 /// A program.
@@ -79,8 +102,11 @@ pub struct Repository {
 pub struct Policy {
     /// Whether the network could be used.
     pub mode: Mode,
-    /// By `npm`, `pypi`, `github` or an npm scope.
+    /// By `npm`, `pypi`, `github` or an npm scope. A token in a path is written as `REDACTED`.
     pub registry_bases: BTreeMap<String, String>,
+    /// The registries that those were said to stand for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mirror_of: Vec<String>,
     /// Changes with the times below.
     pub ttl_policy_version: &'static str,
     /// How long each kind of reply is used without asking again.
@@ -155,6 +181,9 @@ pub struct Summary {
     pub cache_hit_count: usize,
     /// Warnings.
     pub warning_count: usize,
+    /// By purl type: how many packages were not asked about, for want of a client or an address.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub ecosystems_without_registry: BTreeMap<String, usize>,
 }
 
 /// What the store did for a run.
@@ -201,8 +230,12 @@ pub enum Code {
     DocumentationNotFound,
     /// The dependency is no registry's package.
     InvalidPackageReference,
+    /// The registry does not list a version that is locked or pinned.
+    LockedVersionNotFound,
     /// The run was offline, and the store has no reply.
     OfflineCacheMiss,
+    /// The repository may take the name from another place than the registry that would be asked.
+    OtherRegistry,
     /// The registry has no such package.
     PackageNotFound,
     /// A service asked for a longer pause than is waited for.
@@ -217,6 +250,8 @@ pub enum Code {
     RepositoryNotFound,
     /// Two statements disagree, and neither was chosen.
     SourceConflict,
+    /// A stored reply is from a release that kept no licence, reason or runtime for each version.
+    StoredReplyIncomplete,
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Code;
+use super::{Code, InUse, Target};
 
 /// One dependency, however many manifests declare it.
 #[derive(Clone, Debug, JsonSchema, Serialize)]
@@ -25,6 +25,12 @@ pub struct Package {
     pub metadata: Metadata,
     /// What the registry calls latest, which need not be the highest.
     pub latest: Option<Latest>,
+    /// What `inUse` is measured against.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target: Option<Target>,
+    /// Each range and version that the repository has, sorted as text; absent if no registry answered.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub in_use: Vec<InUse>,
     /// npm's tags, and the version of each.
     pub dist_tags: BTreeMap<String, String>,
     /// Every published version, sorted as text.
@@ -33,6 +39,13 @@ pub struct Package {
     pub source_ids: BTreeSet<String>,
     /// The codes of its warnings.
     pub warning_codes: BTreeSet<Code>,
+}
+
+impl Package {
+    /// Whether its ecosystem has no client, or no known address.
+    pub fn has_no_registry(&self) -> bool {
+        self.identity.registry_base_url.is_none() && self.warning_codes.contains(&Code::RegistryUnavailable)
+    }
 }
 
 /// How much is known of a package.
@@ -47,7 +60,7 @@ pub enum Status {
     NotFound,
     /// It is no registry's package, so none was asked.
     Invalid,
-    /// The registry gave no usable reply, and none is stored.
+    /// Its registry could not be asked, or gave no usable reply, and none is stored.
     Unavailable,
 }
 
@@ -87,7 +100,7 @@ pub struct Occurrence {
     pub locked_version: Option<String>,
 }
 
-/// A publisher's statements. A link here is HTTPS, and names no private host.
+/// A publisher's statements. A link here is HTTP or HTTPS, and names no private host.
 #[derive(Clone, Debug, Default, JsonSchema, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Metadata {

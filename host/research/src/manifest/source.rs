@@ -19,7 +19,7 @@ pub struct Source {
     pub trust: Trust,
     /// The sources that show it.
     pub evidence_source_ids: BTreeSet<String>,
-    /// Its address, after any redirects. Only a registry that the user named may be plain HTTP.
+    /// Its address, after any redirects. One that is plain HTTP is fetched only if the user named it.
     pub url: String,
     /// The address that was asked, if that is another.
     pub api_url: Option<String>,
@@ -173,4 +173,7 @@ pub struct FeedRelease {
     pub prerelease: bool,
     /// The SHA-256 of its notes, which stay in the store.
     pub body_digest: Option<String>,
+    /// The notes themselves.
+    #[serde(skip)]
+    pub notes: Option<String>,
 }

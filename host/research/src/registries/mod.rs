@@ -45,7 +45,7 @@ impl Registry<'_> {
 
     fn research(&self, request: &PackageRequest) -> Researched {
         let mut package = Researched::new(request);
-        package.record.identity.registry_base_url = Some(self.address.base.to_string());
+        package.record.identity.registry_base_url = Some(self.address.shown(self.address.base.as_str()));
         match request.protocol {
             Some(Protocol::Npm) => npm::research(self, &request.name, &mut package),
             Some(Protocol::Pypi) => pypi::research(self, &request.name, &mut package),
@@ -104,6 +104,8 @@ fn unasked(request: &PackageRequest) -> Researched {
     if let Some(why) = request.withheld {
         package.record.status = Status::Invalid;
         package.warn(Code::InvalidPackageReference, None, why.words().1);
+    } else if let Some((place, protocol)) = request.elsewhere.as_ref().zip(request.protocol) {
+        package.warn(Code::OtherRegistry, None, place.warning(protocol.setting().1));
     } else if let Some((what, flag)) = request.protocol.map(Protocol::setting) {
         package.warn(Code::RegistryUnavailable, None, format!("no {what} is known; pass `{flag} URL`"));
     } else {

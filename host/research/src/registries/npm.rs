@@ -10,7 +10,8 @@ use super::{IN_PATH, Registry};
 use crate::bounded::{self, AnyField, Entries};
 use crate::links::{self, Link, Role};
 use crate::manifest::{Code, Latest, Release, Status};
-use crate::package::Researched;
+use crate::package::{Details, Researched};
+use crate::upgrade;
 
 #[derive(Deserialize)]
 struct Document {
@@ -39,6 +40,7 @@ struct Document {
 #[serde(default)]
 struct Version {
     deprecated: AnyField,
+    engines: AnyField,
     description: AnyField,
     license: AnyField,
     licenses: AnyField,
@@ -53,6 +55,9 @@ struct Kept {
     tags: BTreeMap<String, String>,
     /// Each version, its time, and whether it is deprecated.
     versions: Vec<(String, Option<String>, bool)>,
+    /// By version, for those that have any.
+    #[serde(default)]
+    details: BTreeMap<String, Details>,
     description: Option<String>,
     license: Option<String>,
     deprecation: Option<String>,
@@ -69,6 +74,17 @@ fn text_or(value: &Value, key: &str) -> Option<String> {
 fn license(value: &Value) -> Option<String> {
     let choices: Vec<String> = value.as_array().into_iter().flatten().filter_map(|one| text_or(one, "type")).collect();
     if choices.is_empty() { text_or(value, "type") } else { Some(choices.join(" OR ")) }
+}
+
+impl Version {
+    /// The document's own licence is that of the version that was published last, so it is no fallback.
+    fn details(&self) -> Details {
+        Details {
+            license: license(&self.license.value()).or_else(|| license(&self.licenses.value())),
+            reason: self.deprecated.text(),
+            runtime: bounded::text(&self.engines.value()["node"]).map(|range| format!("node {range}")),
+        }
+    }
 }
 
 fn keep(document: Document, name: &str) -> Result<Kept, String> {
@@ -103,8 +119,10 @@ fn keep(document: Document, name: &str) -> Result<Kept, String> {
     let versions = published().map(|(version, own)| {
         (version.clone(), times.get(version).and_then(|time| time.time()), own.deprecated.is_set())
     });
+    let details = published().map(|(version, own)| (version.clone(), own.details()));
     Ok(Kept {
         versions: versions.collect(),
+        details: details.filter(|(_, details)| *details != Details::default()).collect(),
         description: latest.description.text().or_else(|| document.description.text()),
         license: [&latest.license, &latest.licenses, &document.license].iter().find_map(|one| license(&one.value())),
         deprecation: latest.deprecated.text(),
@@ -122,7 +140,8 @@ pub(super) fn research(registry: &Registry<'_>, name: &str, package: &mut Resear
         registry.fetcher.get(&registry.request(url.clone(), "application/json"), |body| keep(body.json()?, name));
     let source =
         package.add_reply("registry", "the registry", &["identity", "metadata", "latest", "releaseIndex"], &fetched);
-    package.record.identity.api_url = Some(url.to_string());
+    let url = registry.address.shown(url.as_str());
+    package.record.identity.api_url = Some(url.clone());
     let kept = match fetched.body {
         Some(kept) if kept.versions.is_empty() => return package.not_found(&source, "it was unpublished"),
         Some(kept) => kept,
@@ -130,6 +149,11 @@ pub(super) fn research(registry: &Registry<'_>, name: &str, package: &mut Resear
         None => return,
     };
 
+    package.details = kept.details;
+    if let Some(latest) = kept.tags.get("latest").filter(|_| fetched.lacks_details) {
+        let details = Details { license: kept.license.clone(), reason: kept.deprecation.clone(), runtime: None };
+        package.details.insert(latest.clone(), details);
+    }
     let record = &mut package.record;
     record.status = Status::Resolved;
     record.release_index.extend(kept.versions.into_iter().map(|(version, published_at, deprecated)| Release {
@@ -154,4 +178,5 @@ pub(super) fn research(registry: &Registry<'_>, name: &str, package: &mut Resear
         package.warn(Code::RegistryResponseInvalid, Some(&source), "the tag `latest` names no published version");
     }
     links::add(package, &source, &kept.links);
+    upgrade::add(package, Some(&source));
 }

@@ -10,7 +10,9 @@ use serde::{Deserialize, Serialize};
 use crate::bounded::{self, AnyField, Entries, MAX_ENTRIES};
 use crate::fetch::Body;
 
-pub(super) const ACCEPT: &str = "application/vnd.pypi.simple.v1+json";
+/// An index that has only pages may answer 406 unless they are named.
+pub(super) const ACCEPT: &str =
+    "application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html;q=0.2, text/html;q=0.1";
 /// A page is held whole, unlike JSON.
 const MAX_HTML_BYTES: u64 = 32 << 20;
 const ARCHIVES: [&str; 6] = [".tar.gz", ".zip", ".tar.bz2", ".tgz", ".tar.xz", ".tar"];
@@ -32,6 +34,18 @@ struct File {
     yanked: AnyField,
     #[serde(default, rename = "upload-time")]
     time: AnyField,
+    #[serde(default, rename = "requires-python")]
+    requires_python: AnyField,
+}
+
+/// A file, from JSON or from a page.
+#[derive(Default)]
+struct Upload {
+    name: String,
+    time: Option<String>,
+    is_yanked: bool,
+    yanked_reason: Option<String>,
+    requires_python: Option<String>,
 }
 
 #[derive(Default, Deserialize, Serialize)]
@@ -40,12 +54,14 @@ pub(super) struct Index {
     pub(super) status: Option<String>,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Default, Deserialize, Serialize)]
 pub(super) struct Listed {
     pub(super) version: String,
     pub(super) time: Option<String>,
     /// None if it has no files.
     pub(super) yanked: Option<bool>,
+    pub(super) yanked_reason: Option<String>,
+    pub(super) requires_python: Option<String>,
 }
 
 /// Equal for all spellings of one version.
@@ -68,24 +84,21 @@ fn version_in<'a>(file: &'a str, project: &str) -> Option<&'a str> {
     ARCHIVES.iter().find_map(|archive| rest.strip_suffix(archive)).or_else(built)
 }
 
-/// `files` gives each name, its time, and whether it is yanked.
-fn releases(
-    project: &str,
-    versions: Vec<String>,
-    files: impl Iterator<Item = (String, Option<String>, bool)>,
-) -> Vec<Listed> {
-    let empty = |version: &str| Listed { version: version.to_owned(), time: None, yanked: None };
+fn releases(project: &str, versions: Vec<String>, files: impl Iterator<Item = Upload>) -> Vec<Listed> {
+    let empty = |version: &str| Listed { version: version.to_owned(), ..Listed::default() };
     let mut releases: BTreeMap<Key, Listed> =
         versions.iter().map(|version| (Key::of(version), empty(version))).collect();
-    for (file, time, yanked) in files {
-        let Some(version) = version_in(&file, project) else { continue };
+    for file in files {
+        let Some(version) = version_in(&file.name, project) else { continue };
         // Where the index lists versions, an old installer's name must not make up another.
         if versions.is_empty() {
             releases.entry(Key::of(version)).or_insert_with(|| empty(version));
         }
         if let Some(release) = releases.get_mut(&Key::of(version)) {
-            release.yanked = Some(yanked && release.yanked != Some(false));
-            release.time = release.time.take().into_iter().chain(time).min();
+            release.yanked = Some(file.is_yanked && release.yanked != Some(false));
+            release.time = release.time.take().into_iter().chain(file.time).min();
+            release.yanked_reason = release.yanked_reason.take().or(file.yanked_reason);
+            release.requires_python = release.requires_python.take().or(file.requires_python);
         }
     }
     releases.into_values().collect()
@@ -103,21 +116,34 @@ pub(super) fn read(body: &mut Body, project: &str) -> Result<Index, String> {
     }
     let Document { files, versions, status } = body.json()?;
     let versions = versions.0.iter().filter_map(|(_, version)| version.text()).collect();
-    let files = files.0.into_iter().map(|(_, file)| (file.filename, file.time.time(), file.yanked.is_set()));
+    let files = files.0.into_iter().map(|(_, file)| Upload {
+        name: file.filename,
+        time: file.time.time(),
+        is_yanked: file.yanked.is_set(),
+        yanked_reason: file.yanked.text(),
+        requires_python: file.requires_python.text(),
+    });
     Ok(Index { releases: releases(project, versions, files), status: bounded::text(&status.value()["status"]) })
 }
 
 /// Many mirrors know only PEP 503, where each file is the text of a link.
 fn from_page(page: &str, project: &str) -> Result<Index, String> {
-    // Whether the link whose text comes next is yanked.
+    // The link whose text comes next.
     let mut open_link = None;
     let files = Tokenizer::new(page).flatten().filter_map(|token| match (token, open_link.take()) {
         (Token::StartTag(tag), _) if *tag.name == b"a" => {
-            open_link = Some(tag.attributes.contains_key(&b"data-yanked"[..]));
+            let attribute = |name: &[u8]| tag.attributes.get(name).map(|value| String::from_utf8_lossy(value));
+            let text = |name: &[u8]| bounded::text(&attribute(name)?.into());
+            open_link = Some(Upload {
+                is_yanked: attribute(b"data-yanked").is_some(),
+                yanked_reason: text(b"data-yanked"),
+                requires_python: text(b"data-requires-python"),
+                ..Upload::default()
+            });
             None
         }
-        (Token::String(text), Some(is_yanked)) => {
-            Some((str::from_utf8(&text).ok()?.trim().to_owned(), None, is_yanked))
+        (Token::String(text), Some(link)) => {
+            Some(Upload { name: str::from_utf8(&text).ok()?.trim().to_owned(), ..link })
         }
         _ => None,
     });
