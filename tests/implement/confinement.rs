@@ -149,3 +149,40 @@ fn with_no_working_sandbox_it_refuses() {
     assert!(project.asked().is_empty());
     project.implement("--no-sandbox").succeeds();
 }
+
+#[test]
+#[ignore = "needs bubblewrap, Node and git 2.45"]
+fn git_works_in_the_sandbox_whatever_the_repositorys_format() {
+    for format in ["--object-format=sha256", "--ref-format=reftable"] {
+        let project = Project::new();
+        std::fs::remove_dir_all(project.path(".git")).unwrap();
+        project.git(&format!("init -q {format}"));
+        project.commit();
+        project.git("config http.extraHeader sesame");
+        project.model([
+            write("sum.js", RIGHT),
+            shell("git status --short && git log --format=%s"),
+            shell("git config --list"),
+        ]);
+        project.implement("--no-reflect").succeeds();
+        assert_eq!(project.told()[1], "It exited with 0.\n?? sum.js\nchange\n");
+        assert!(!project.told()[2].contains("sesame"));
+    }
+}
+
+#[test]
+#[ignore = "needs bubblewrap and Node"]
+fn a_command_is_ended_at_the_limits_on_memory_and_file_size() {
+    let project = Project::new();
+    project.configure(json!({"implement": {"memory_bytes": 300_000_000, "file_bytes": 1_024_000}}));
+    project.model([
+        shell("node -e 'const held = Buffer.alloc(5e8, 1); setTimeout(() => held.length, 60000)'"),
+        shell("head -c 2000000 /dev/zero > /tmp/large"),
+        shell("head -c 1024000 /dev/zero > /tmp/large && node -e 'new WebAssembly.Memory({initial: 1})'"),
+        write("sum.js", RIGHT),
+    ]);
+    project.implement("--no-reflect").succeeds();
+    let told = project.told();
+    assert!(told[0].contains("`implement.memory_bytes`") && told[1].contains("`implement.file_bytes`"), "{told:#?}");
+    assert_eq!(told[2], "It exited with 0.\n");
+}

@@ -45,3 +45,39 @@ fn the_real_gh_and_glab_take_every_call_and_text_reaches_them_as_data() {
         });
     }
 }
+
+#[test]
+#[ignore = "needs bubblewrap and Node"]
+fn a_forge_that_is_logged_out_is_found_before_the_model_is_asked() {
+    for (forge, program) in [("github", "gh"), ("gitlab", "glab")] {
+        let project = Project::new();
+        project.program(&format!("../bin/{program}"), "echo 'You are not logged in.' >&2; exit 1");
+        project
+            .implement(&format!("--push-pr --forge {forge}"))
+            .exits(1, "You are not logged in.")
+            .exits(1, &format!("run `{program} auth login`"));
+        assert!(project.asked().is_empty() && project.git("branch --list codegenie/*").is_empty());
+    }
+}
+
+#[test]
+#[ignore = "needs bubblewrap and Node"]
+fn a_lapsed_spare_account_does_not_keep_a_working_one_out() {
+    let project = Project::new();
+    project.program("../bin/gh", &format!("test \"$1\" != auth || exit 1\n{FORGE}"));
+    project.model([write("sum.js", RIGHT)]).implement("--push-pr --no-reflect").succeeds();
+}
+
+#[test]
+#[ignore = "needs bubblewrap and Node"]
+fn an_ssh_alias_is_looked_up_and_not_taken_for_a_host() {
+    let project = Project::new();
+    let remote = "git@github.example.test-work:a/b.git";
+    project.git(&format!("remote set-url origin {remote}"));
+    project.git(&format!("config url.../remote.git.insteadOf {remote}"));
+    project
+        .program("../bin/ssh", r#"test "$*" = "-G -- github.example.test-work" && echo hostname github.example.test"#);
+    project.model([write("sum.js", RIGHT)]).implement("--push-pr --no-reflect").succeeds();
+    assert_eq!(project.read("../home/logins"), "[\"gh\",\"auth\",\"status\",\"--hostname\",\"github.example.test\"]\n");
+    assert_eq!(project.forge_calls()[1].last().unwrap(), "https://github.example.test/a/b");
+}

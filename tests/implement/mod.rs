@@ -2,11 +2,18 @@
 
 mod claude;
 mod confinement;
+mod endings;
 mod engines;
 mod forges;
+mod guidance;
 mod installs;
+mod languages;
+mod leave;
 mod outcomes;
+mod python;
+mod several_specs;
 mod stopping;
+mod verdicts;
 
 use std::collections::VecDeque;
 use std::process::Command;
@@ -22,18 +29,21 @@ const RIGHT: &str = "exports.sum = (a, b) => a + b;\n";
 const WRONG: &str = "exports.sum = (a, b) => a - b;\n";
 const TEST: &str = "require('node:test')('sums', () => require('node:assert').equal(require('./sum').sum(1, 2), 3));\n";
 
-/// Logs its arguments, and keeps one pull request: its body in `body`, and in `draft` whether it is one.
+/// Logs its arguments, and keeps the latest pull request: its branch in `head`, its body in `body`, and in `draft`
+/// whether it is one. The question about the login is logged apart, in `logins`.
 const FORGE: &str = r#"node -e '
 const fs = require("fs"), [name, ...words] = process.argv.slice(1), file = name => `${process.env.HOME}/${name}`;
-fs.appendFileSync(file("calls"), JSON.stringify([name, ...words]) + "\n");
+fs.appendFileSync(file(words[0] == "auth" ? "logins" : "calls"), JSON.stringify([name, ...words]) + "\n");
 const has = word => words.includes(word), after = word => words[words.indexOf(word) + 1], url = "https://git.example.test/a/b/7";
 if (has("--body-file")) fs.copyFileSync(after("--body-file"), file("body"));
 if (has("--description")) fs.writeFileSync(file("body"), after("--description"));
 if (has("--draft") || has("--undo")) fs.writeFileSync(file("draft"), "true");
 else if (words[1] == "ready" || has("--ready")) fs.writeFileSync(file("draft"), "false");
-if (words[1] == "create") console.log(url);
+const head = after(has("--head") ? "--head" : "--source-branch");
+if (words[1] == "create") fs.writeFileSync(file("head"), head), console.log(url);
 if (words[1] == "list") {
-  const own = fs.existsSync(file("draft")) ? [JSON.parse(fs.readFileSync(file("draft")))] : [];
+  const isOpen = fs.existsSync(file("head")) && fs.readFileSync(file("head")) == head;
+  const own = isOpen ? [JSON.parse(fs.readFileSync(file("draft")))] : [];
   const fork = {number: 1, iid: 1, isCrossRepository: true, source_project_id: 2, target_project_id: 1};
   console.log(JSON.stringify([fork, ...own.map(draft => ({number: 7, iid: 7, url, web_url: url, isDraft: draft, draft}))]));
 }' "$(basename "$0")" "$@""#;
@@ -61,9 +71,12 @@ fn say(words: &str) -> Reply {
     message(json!({"role": "assistant", "content": words}))
 }
 
+fn tool_call(tool: &str, arguments: impl ToString) -> Value {
+    json!({"id": "1", "type": "function", "function": {"name": tool, "arguments": arguments.to_string()}})
+}
+
 fn call(tool: &str, arguments: impl ToString) -> Reply {
-    let call = json!({"id": "1", "type": "function", "function": {"name": tool, "arguments": arguments.to_string()}});
-    message(json!({"role": "assistant", "content": null, "tool_calls": [call]}))
+    message(json!({"role": "assistant", "content": null, "tool_calls": [tool_call(tool, arguments)]}))
 }
 
 fn write(path: &str, content: &str) -> Reply {
@@ -152,9 +165,18 @@ impl Project {
         self.read("../home/draft").parse().unwrap()
     }
 
-    /// The folder of the only run.
+    /// The folder of the run for `sum.md`, or else of the only one.
     fn state(&self) -> std::path::PathBuf {
-        std::fs::read_dir(self.home.join(".local/state/codegenie/implement")).unwrap().next().unwrap().unwrap().path()
+        let folders = std::fs::read_dir(self.home.join(".local/state/codegenie/implement")).unwrap().flatten();
+        folders.max_by_key(|folder| folder.file_name().to_string_lossy().starts_with("sum-")).unwrap().path()
+    }
+
+    fn id(&self) -> String {
+        self.state().file_name().unwrap().to_str().unwrap().to_owned()
+    }
+
+    fn resume(&self, flags: &str) -> Run {
+        Run::of(&mut self.bare(&format!("--resume {} {flags}", self.id())))
     }
 
     fn audit(&self) -> String {

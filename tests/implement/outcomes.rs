@@ -14,7 +14,7 @@ fn right_first_time() {
         say("Looks right."),
     ]);
     project
-        .implement("--push-pr")
+        .implement("--push-pr --allow-path .github/**")
         .succeeds()
         .prints("docs/specs/sum.md: passed")
         .prints("https://git.example.test/a/b/7");
@@ -27,7 +27,7 @@ fn right_first_time() {
 
     let [first, .., review] = &project.asked()[..] else { panic!() };
     let brief = first["messages"][0]["content"].as_str().unwrap();
-    assert!(brief.contains("`npm run test`") && brief.contains("## Scripts"), "{brief}");
+    assert!(brief.contains("`npm test`") && brief.contains("## Scripts"), "{brief}");
     assert_eq!(
         items(&review["tools"]).iter().map(|tool| &tool["function"]["name"]).collect::<Vec<_>>(),
         ["read", "list", "search"]
@@ -45,7 +45,7 @@ fn wrong_then_fixed_and_nothing_is_pushed_unasked() {
         say("Done."),
         call("edit", json!({"path": "sum.js", "old": "-", "new": "+"})),
     ]);
-    project.implement("--no-reflect").exits(0, "fixing, round 1 of 3");
+    project.implement("--no-reflect --fix-failing-base").exits(0, "fixing, round 1 of 3");
     assert!(project.told()[1].contains("-1 == 3"), "{:?}", project.told());
     assert_eq!(project.git(&format!("show {BRANCH}:sum.js")), RIGHT.trim());
     assert_eq!((project.remote("branch --list codegenie/*").as_str(), project.forge_verbs().as_str()), ("", ""));
@@ -57,9 +57,9 @@ fn never_fixed_keeps_its_work_in_a_draft() {
     let project = Project::new();
     project
         .model([write("sum.js", WRONG)])
-        .implement("--push-pr --verify-passes 2")
+        .implement("--push-pr --verify-passes 2 --fix-failing-base")
         .exits(1, "round 2 of 2")
-        .prints("npm run test: failed");
+        .prints("npm test: failed");
     assert_eq!(project.audit().matches(r#""event":"verify""#).count(), 3);
     assert_eq!(project.remote(&format!("show {BRANCH}:sum.js")), WRONG.trim());
     assert!(project.is_draft() && project.read("../home/body").contains("**Failed.**"));
@@ -117,7 +117,7 @@ fn the_model_cannot_pass_by_changing_what_the_test_command_means() {
         write(".npmrc", "script-shell=/bin/true\n"),
         write(".gitignore", ".npmrc\n"),
     ]);
-    project.implement("--verify-passes 0").exits(1, "npm run test: failed");
+    project.implement("--verify-passes 0").exits(1, "npm test: failed");
     assert_eq!(project.git(&format!("show {BRANCH}:package.json")), manifest, "its own version is what is kept");
 }
 
@@ -125,6 +125,7 @@ fn the_model_cannot_pass_by_changing_what_the_test_command_means() {
 #[ignore = "needs bubblewrap and Node"]
 fn with_no_test_command_it_is_unverified_and_stays_a_draft() {
     let project = Project::new();
+    project.remove("sum.test.js");
     project.scripts(json!({"test": "echo \"Error: no test specified\" && exit 1", "build": "touch built"})).commit();
     let run = project
         .model([write("sum.js", WRONG)])
@@ -133,7 +134,8 @@ fn with_no_test_command_it_is_unverified_and_stays_a_draft() {
         .prints("unverified");
     assert!(!run.stdout.contains("passed") && project.is_draft());
     assert_eq!(project.changed(), "sum.js", "what a check leaves behind is not committed");
-    Run::of(project.model([write("sum.js", RIGHT)]).command("").args(["--verify", "node --test"])).succeeds();
+    project.model([write("sum.js", RIGHT), write("sum.test.js", TEST)]);
+    Run::of(project.command("").args(["--verify", "node --test"])).succeeds();
 }
 
 #[test]
@@ -150,7 +152,7 @@ fn a_dry_run_changes_nothing() {
     project
         .implement("--dry-run --push-pr")
         .succeeds()
-        .prints("npm run test")
+        .prints("npm test")
         .prints("codegenie/sum starts at")
         .prints("through gh");
     assert!(everything() == before && project.asked().is_empty());
@@ -188,19 +190,20 @@ fn only_what_is_committed_can_make_a_change_pass() {
             write(&format!("{folder}/a.js"), RIGHT),
             write("sum.js", &format!("module.exports = require('./{folder}/a');")),
         ]);
-        project.implement("--verify-passes 1").exits(1, "npm run test: failed");
+        project.implement("--verify-passes 1 --fix-failing-base").exits(1, "npm test: failed");
         assert!(project.told()[2].contains(&format!("lie in a submodule:\n- `{folder}")), "{}", project.told()[2]);
     }
-    project.model([write("sum.js", WRONG)]).implement("--verify-passes 0").exits(1, "npm run test: failed");
+    project.model([write("sum.js", WRONG)]).implement("--verify-passes 0").exits(1, "npm test: failed");
     project.model([write("sum.js", RIGHT), write("package.json", r#"{"scripts": {"lint": "true", "test": "false"}}"#)]);
-    project.implement("--verify-passes 0").exits(1, "npm run test, with the change's own scripts: failed");
+    project.implement("--verify-passes 0").exits(1, "npm test, with the change's own scripts: failed");
 }
 
 #[test]
 #[ignore = "needs bubblewrap and Node"]
 fn the_tests_of_one_folder_say_nothing_of_another() {
     let project = Project::new();
-    project.remove("package.json").write("site/package.json", r#"{"scripts": {"test": "true"}}"#).commit();
+    project.remove("package.json").remove("sum.test.js").write("site/a.test.js", "");
+    project.write("site/package.json", r#"{"scripts": {"test": "node --test"}}"#).commit();
     project.model([write("site/page.js", "")]).implement("--no-reflect").succeeds();
     project.model([write("app.py", "(")]).implement("--no-reflect").exits(7, "");
     project.model([]).implement("--verify absent-runner").exits(1, "a check needs `absent-runner`");

@@ -25,8 +25,26 @@ impl Project {
         self.tool(&format!("flock --timeout 60 {}/worktree/.codegenie-lock true", self.state().display())).succeeds();
     }
 
-    fn resume(&self, flags: &str) -> Run {
-        Run::of(&mut self.bare(&format!("--resume {} {flags}", self.state().file_name().unwrap().display())))
+    /// The model writes `sum.js`, and then the server refuses it.
+    fn stop_after_writing(&self, content: &str) {
+        self.model([write("sum.js", content), Reply::status(402)]).implement("").exits(1, "answered 402");
+    }
+
+    /// Puts the state of a stopped run as the first release wrote it, with this `progress`.
+    fn save_as_first_release(&self, progress: Value) {
+        let file = self.state().join("state.json");
+        let now = read_json(&file);
+        let state = json!({
+            "version": 1,
+            "repository": now["repository"],
+            "spec": now["spec"],
+            "engine": {"kind": "huggingface", "model": null, "endpoint": now["engine"]["endpoint"]},
+            "verify": [],
+            "base": {"commit": now["base"]["commit"], "branch": "main"},
+            "git_dir": now["git_dir"],
+            "progress": progress,
+        });
+        std::fs::write(file, state.to_string()).unwrap();
     }
 }
 
@@ -73,9 +91,89 @@ fn a_time_out_ends_a_command_or_a_silent_model_and_can_be_resumed() {
 fn a_kill_during_verification_loses_none_of_the_change() {
     let project = Project::new();
     project.model([write("sum.js", RIGHT)]);
-    let mut child = project.start_until_it_hangs(project.command("").args(["--verify", &format!("rm sum.js; {HANG}")]));
+    let check = format!("rm sum.js || exit; {HANG}");
+    let mut child = project.start_until_it_hangs(project.command("").args(["--verify", &check]));
     child.kill().and_then(|()| child.wait()).unwrap();
     project.assert_nothing_is_left_running();
     project.model([]).resume("--no-reflect --verify true").succeeds();
     assert_eq!((project.changed().as_str(), project.asked().len()), ("sum.js", 0));
+}
+
+#[test]
+#[ignore = "needs bubblewrap and Node"]
+fn a_resumed_run_sees_an_edited_spec() {
+    let project = Project::new();
+    project.stop_after_writing(RIGHT);
+    project.write("docs/specs/sum.md", "# Add `sum`\n\nAdd any count of numbers.\n");
+    project.model([]).resume("--no-reflect").exits(0, "the spec has changed");
+    let history = project.asked()[0]["messages"].to_string();
+    assert!(history.contains("any count") && history.contains("already done") && !history.contains("Add two numbers"));
+}
+
+#[test]
+#[ignore = "needs bubblewrap and Node"]
+fn stopped_runs_are_listed_and_can_be_abandoned() {
+    let project = Project::new();
+    project.run("implement --list").exits(0, "no stopped run");
+    project.stop_after_writing(WRONG);
+    let id = project.id();
+    let listed = project.run("implement --list").succeeds();
+    listed.prints(&format!("{id}: stopped while building")).prints("docs/specs/sum.md").prints("answered 402");
+
+    project.run("implement --abandon sum").exits(2, &format!("did you mean `{id}`?"));
+    project.run(&format!("implement --abandon {id}")).succeeds().prints("abandoned");
+    assert_eq!(project.run("implement --list").succeeds().stdout, "");
+    assert!(!project.state().join("worktree").exists() && project.audit().contains("answered 402"));
+    project.resume("").exits(2, "there is no run");
+    project.git(&format!("switch -q {BRANCH}"));
+    assert_eq!(project.read("sum.js"), WRONG);
+}
+
+#[test]
+#[ignore = "needs bubblewrap and Node"]
+fn a_run_that_is_under_way_is_not_abandoned() {
+    let project = Project::new();
+    let mut child = project.start_until_it_hangs(&mut project.model([shell(HANG)]).command(""));
+    project.run("implement --list").succeeds().prints("under way");
+    project.run(&format!("implement --abandon {}", project.id())).exits(1, "already under way");
+    kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
+    child.wait().unwrap();
+}
+
+#[test]
+#[ignore = "needs bubblewrap and Node"]
+fn a_run_that_the_first_release_stopped_is_resumed() {
+    let project = Project::new();
+    project.stop_after_writing(WRONG);
+    let memory = json!([
+        {"role": "system", "content": "You implement one spec."},
+        {"role": "user", "content": "Implement this spec.\n\n# Add `sum`\n\nAdd two numbers.\n"},
+        {"role": "assistant", "content": "", "tool_calls": [tool_call("write", json!({"path": "sum.js", "content": WRONG}))]},
+        {"role": "tool", "tool_call_id": "1", "content": "Wrote 31 bytes."},
+        {"role": "assistant", "content": "Done."},
+    ]);
+    let checks = json!([{"what": "npm run test", "failure": "It exited with 1.\n-1 == 3"}]);
+    project.save_as_first_release(json!({
+        "phase": "fix", "fixes": 1, "is_staged": false, "written": ["sum.js"], "memory": memory, "summary": "Done.",
+        "report": {"verdict": "failed", "checks": checks, "has_secrets": false, "strays": []}, "review": null,
+    }));
+    project.run("implement --list").succeeds().prints("stopped while fixing");
+    project.model([write("sum.js", RIGHT)]).resume("--no-reflect").exits(0, "fixing, round 1 of 3");
+    let asked = project.asked();
+    let (last, history) = items(&asked[0]["messages"]).split_last().unwrap();
+    assert_eq!(history, items(&memory));
+    assert!(last["content"].as_str().unwrap().contains("-1 == 3"));
+}
+
+#[test]
+#[ignore = "needs bubblewrap and Node"]
+fn a_turn_that_ran_out_of_replies_under_the_first_release_stays_unfinished() {
+    let project = Project::new();
+    project.stop_after_writing(RIGHT);
+    project.save_as_first_release(json!({
+        "phase": "verify", "fixes": 0, "is_staged": false, "written": ["sum.js"], "memory": null,
+        "summary": "The model was stopped after 50 replies.", "report": null, "review": null,
+    }));
+    let run = project.model([]).resume("--push-pr --no-reflect --verify-passes 0");
+    project.assert_unfinished(&run, "the model used all of its replies");
 }

@@ -23,15 +23,16 @@ pub(crate) struct Audit<'a> {
 }
 
 impl<'a> Audit<'a> {
-    pub(crate) fn open(path: PathBuf, sanitizer: &'a Sanitizer) -> Result<Self> {
+    /// `key_variable` is the one that the user named for the engine's key.
+    pub(crate) fn open(path: PathBuf, sanitizer: &'a Sanitizer, key_variable: Option<&str>) -> Result<Self> {
         let file = OpenOptions::new()
             .append(true)
             .create(true)
             .mode(0o600)
             .open(&path)
             .map_err(|error| Error::cannot("write", &path, error))?;
-        let tokens =
-            TOKEN_VARIABLES.iter().filter_map(|name| std::env::var(name).ok()).filter(|token| token.len() >= MIN_TOKEN);
+        let values = TOKEN_VARIABLES.into_iter().chain(key_variable).filter_map(|name| std::env::var(name).ok());
+        let tokens = values.map(|token| token.trim().to_owned()).filter(|token| token.len() >= MIN_TOKEN);
         Ok(Self { path, file, sanitizer, tokens: tokens.collect() })
     }
 

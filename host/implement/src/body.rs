@@ -3,7 +3,7 @@
 
 use codegenie_report::markdown::{block, code, list};
 
-use crate::report::{Report, Verdict};
+use crate::report::{Excuse, Report, Verdict};
 use crate::state::Progress;
 
 /// GitHub takes 65,536 characters in all.
@@ -19,11 +19,14 @@ fn end_of(text: &str) -> &str {
 pub(crate) fn render(spec: &str, progress: &Progress, report: &Report, difference: &str) -> String {
     let verdict = match report.verdict {
         Verdict::Passed => "**Passed.**",
-        Verdict::Unverified => "**Unverified:** no test command covers the change.",
+        Verdict::Unverified => "**Unverified.**",
         Verdict::Failed => "**Failed.**",
     };
+    let reasons: String = report.reasons().map(|reason| format!("{reason}\n")).collect();
+    let reasons = if reasons.is_empty() { reasons } else { block(&format!("{reasons:.MAX_PART$}")) + "\n" };
     let checks = list(report.checks.iter().map(|check| format!("{}: {}", code(&check.what), check.word())), 20);
-    let failures = report.checks.iter().filter_map(|check| check.failure.as_deref()).take(MAX_FAILURES);
+    let shown = report.checks.iter().filter(|check| check.excuse != Some(Excuse::LeftOut));
+    let failures = shown.filter_map(|check| check.failure.as_deref()).take(MAX_FAILURES);
     let failures: String = failures.map(|output| format!("\n{}", block(end_of(output)))).collect();
     let words = [("The model's summary", Some(&progress.summary)), ("The model's review", progress.review.as_ref())];
     let words =
@@ -36,7 +39,7 @@ pub(crate) fn render(spec: &str, progress: &Progress, report: &Report, differenc
     let cut = if difference.len() > MAX_DIFFERENCE { "\n\nThere is more: run `codegenie diff`." } else { "" };
     format!(
         "A model wrote this change for the spec {}, through `codegenie implement`.\n\n\
-         ## Verification\n\n{verdict}\n\n{checks}{failures}{words}\n{whole_lines}{cut}\n",
+         ## Verification\n\n{verdict}\n\n{reasons}{checks}{failures}{words}\n{whole_lines}{cut}\n",
         code(spec)
     )
 }

@@ -3,14 +3,17 @@
 use std::fmt;
 use std::path::Path;
 
-use crate::untyped::items;
 use codegenie_base::{Error, Result};
-use serde_json::Value;
+use codegenie_sdk::text::excerpt;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use url::Url;
 
 use crate::git::{NETWORK_TIME, Repository};
 use crate::options::ForgeKind;
 use crate::process::{self, Deadline};
+use crate::remote_address::web_address;
+use crate::spec::BRANCH_PREFIX;
 
 impl ForgeKind {
     fn program(self) -> &'static str {
@@ -22,7 +25,7 @@ pub(crate) struct Forge<'a> {
     kind: ForgeKind,
     repository: &'a Repository,
     /// Origin as a web address, without credentials. Left to themselves, both programs prefer `upstream`.
-    address: Option<String>,
+    address: Option<Url>,
 }
 
 pub(crate) struct Proposal<'a> {
@@ -41,29 +44,40 @@ struct Open {
     is_draft: bool,
 }
 
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct PullRequest {
+    number: u64,
+    #[serde(default)]
+    url: String,
+    #[serde(default)]
+    is_draft: bool,
+    #[serde(default)]
+    is_cross_repository: bool,
+}
+
+#[derive(Deserialize)]
+struct MergeRequest {
+    iid: u64,
+    #[serde(default)]
+    web_url: String,
+    #[serde(default)]
+    draft: bool,
+    source_project_id: Option<u64>,
+    target_project_id: Option<u64>,
+}
+
 impl fmt::Display for Forge<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "a pull request through {}", self.kind.program())
     }
 }
 
-fn web_address(remote: &str) -> Option<Url> {
-    let whole = if remote.contains("://") {
-        remote.to_owned()
-    } else {
-        format!("ssh://{}", remote.split_once(':').map(|(host, path)| format!("{host}/{path}"))?)
-    };
-    let url = Url::parse(&whole).ok()?;
-    let port = url.port().filter(|_| url.scheme().starts_with("http")).map_or(String::new(), |port| format!(":{port}"));
-    // An alias from `~/.ssh/config` is no host, and both programs can look it up themselves.
-    let host = url.host_str().filter(|host| host.contains('.'))?;
-    Url::parse(&format!("https://{host}{port}{}", url.path().trim_end_matches('/').trim_end_matches(".git"))).ok()
-}
-
 impl<'a> Forge<'a> {
     pub(crate) fn find(repository: &'a Repository, named: Option<ForgeKind>) -> Result<Self> {
         let remote = repository.read(["config", "--get", "remote.origin.url"]);
-        let address = web_address(&remote.map_err(|_| Error::failed("there is no remote `origin` to push to"))?);
+        let remote = remote.map_err(|_| Error::failed("there is no remote `origin` to push to"))?;
+        let address = web_address(&remote, &repository.programs);
         let host = address.as_ref().and_then(Url::host_str).unwrap_or_default();
         let is_installed = |kind: &ForgeKind| repository.programs.find(kind.program()).is_some();
         let by_host = [("github", ForgeKind::GitHub), ("gitlab", ForgeKind::GitLab)]
@@ -76,21 +90,46 @@ impl<'a> Forge<'a> {
         if !is_installed(&kind) {
             return Err(Error::failed(format!("`--push-pr` needs `{}`, which is not on PATH", kind.program())));
         }
-        Ok(Self { kind, repository, address: address.map(String::from) })
+        Ok(Self { kind, repository, address })
+    }
+
+    /// `auth status` also fails for a spare account that has lapsed, and for a token that is only in a variable. So
+    /// its failure stands only if a call that needs a login fails too.
+    pub(crate) fn check_login(&self) -> Result<()> {
+        let host = self.address.as_ref().map(Url::authority);
+        let for_host = host.map_or(Vec::new(), |host| vec!["--hostname", host]);
+        let Err(error) = self.call(&[&["auth", "status"], &for_host[..]].concat(), None) else { return Ok(()) };
+        let confirmed = match self.kind {
+            ForgeKind::GitHub => self.run(&["pr", "list", "--limit", "1", "--json", "number"]),
+            // Anyone may list the merge requests of a public project.
+            ForgeKind::GitLab => self.call(&["api", "user"], host),
+        };
+        let name = self.kind.program();
+        let login = [&[name, "auth", "login"], &for_host[..]].concat().join(" ");
+        confirmed.map(drop).map_err(|_| {
+            error
+                .context(format!("`{name}` is not logged in, or can't reach its server"))
+                .hint(format!("run `{login}`"))
+        })
+    }
+
+    /// A call about origin's repository.
+    fn run(&self, words: &[&str]) -> Result<String> {
+        let for_origin = self.address.as_ref().map_or(Vec::new(), |address| vec!["--repo", address.as_str()]);
+        self.call(&[words, &for_origin].concat(), None)
     }
 
     /// In the user's own work tree, so that the git calls that it makes see nothing of the model's.
-    fn run(&self, words: &[&str]) -> Result<String> {
+    /// `gitlab_host` goes by a variable, since `glab api --hostname` takes no port.
+    fn call(&self, words: &[&str], gitlab_host: Option<&str>) -> Result<String> {
         let name = self.kind.program();
         let mut command = self
             .repository
             .programs
             .command(name, |_| true)
             .ok_or_else(|| Error::failed(format!("`{name}` is not on PATH")))?;
-        command
-            .current_dir(self.repository.root().path())
-            .args(words)
-            .args(self.address.iter().flat_map(|address| ["--repo", address]));
+        command.current_dir(self.repository.root().path()).args(words);
+        command.envs(gitlab_host.map(|host| ("GITLAB_HOST", host)));
         command
             .envs(["GH_PROMPT_DISABLED", "GH_NO_UPDATE_NOTIFIER", "NO_COLOR"].map(|name| (name, "1")))
             .env("GLAB_CHECK_UPDATE", "false");
@@ -101,45 +140,37 @@ impl<'a> Forge<'a> {
         })?;
         let failed = || {
             Error::failed(format!(
-                "`{name} {}` {}: {:.1000}",
+                "`{name} {}` {}: {}",
                 words[..2].join(" "),
                 finished.ending(),
-                finished.output.trim()
+                excerpt(&finished.output.split_whitespace().collect::<Vec<_>>().join(" "))
             ))
         };
         if finished.succeeded() { Ok(printed) } else { Err(failed()) }
     }
 
-    fn open_one(&self, branch: &str) -> Result<Option<Open>> {
-        let (words, [number, url, draft]) = match self.kind {
-            ForgeKind::GitHub => (
-                vec![
-                    "pr",
-                    "list",
-                    "--head",
-                    branch,
-                    "--state",
-                    "open",
-                    "--json",
-                    "number,url,isDraft,isCrossRepository",
-                ],
-                ["number", "url", "isDraft"],
-            ),
-            ForgeKind::GitLab => {
-                (vec!["mr", "list", "--source-branch", branch, "-F", "json"], ["iid", "web_url", "draft"])
-            }
-        };
-        let listed: Value = serde_json::from_str(&self.run(&words)?)
+    fn list<T: DeserializeOwned>(&self, words: &[&str]) -> Result<Vec<T>> {
+        let listed: Option<Vec<T>> = serde_json::from_str(&self.run(words)?)
             .map_err(|error| Error::failed(format!("`{}` listed no JSON: {error}", self.kind.program())))?;
-        // A stranger's fork may have a branch of the same name.
-        let own = items(&listed)
-            .iter()
-            .find(|one| one["isCrossRepository"] != true && one["source_project_id"] == one["target_project_id"]);
-        Ok(own.map(|one| Open {
-            number: one[number].to_string(),
-            url: one[url].as_str().unwrap_or_default().to_owned(),
-            is_draft: one[draft] == true,
-        }))
+        Ok(listed.unwrap_or_default())
+    }
+
+    /// A stranger's fork may have a branch of the same name.
+    fn open_one(&self, branch: &str) -> Result<Option<Open>> {
+        Ok(match self.kind {
+            ForgeKind::GitHub => {
+                let fields = "number,url,isDraft,isCrossRepository";
+                let all: Vec<PullRequest> =
+                    self.list(&["pr", "list", "--head", branch, "--state", "open", "--json", fields])?;
+                let own = all.into_iter().find(|one| !one.is_cross_repository);
+                own.map(|one| Open { number: one.number.to_string(), url: one.url, is_draft: one.is_draft })
+            }
+            ForgeKind::GitLab => {
+                let all: Vec<MergeRequest> = self.list(&["mr", "list", "--source-branch", branch, "-F", "json"])?;
+                let own = all.into_iter().find(|one| one.source_project_id == one.target_project_id);
+                own.map(|one| Open { number: one.iid.to_string(), url: one.web_url, is_draft: one.draft })
+            }
+        })
     }
 
     fn mark(&self, which: &str, is_ready: bool) -> Result<String> {
@@ -161,10 +192,15 @@ impl<'a> Forge<'a> {
 
         let with_base =
             |words: &[&'_ str], flag| self.run(&[words, &base.map_or(Vec::new(), |base| vec![flag, base])].concat());
+        // An open one keeps the base that the user may have given it, unless it is now stacked.
+        let is_stacked = base.is_some_and(|base| base.starts_with(BRANCH_PREFIX));
+        let update = |words: &[&'_ str], flag| if is_stacked { with_base(words, flag) } else { self.run(words) };
         let printed = match (self.kind, &open) {
-            (ForgeKind::GitHub, Some(open)) => self.run(&["pr", "edit", &open.number, "--body-file", &body_file]),
+            (ForgeKind::GitHub, Some(open)) => {
+                update(&["pr", "edit", &open.number, "--body-file", &body_file], "--base")
+            }
             (ForgeKind::GitLab, Some(open)) => {
-                self.run(&["mr", "update", &open.number, "--description", body, "--yes"])
+                update(&["mr", "update", &open.number, "--description", body, "--yes"], "--target-branch")
             }
             (ForgeKind::GitHub, None) => with_base(
                 &["pr", "create", "--draft", "--head", branch, "--title", title, "--body-file", &body_file],
@@ -195,22 +231,5 @@ impl<'a> Forge<'a> {
             self.mark(&open.number, true)?;
         }
         Ok(open.url)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_remote_becomes_a_web_address_without_its_credentials() {
-        for remote in [
-            "git@git.example.test:a/b.git",
-            "ssh://git@git.example.test:22/a/b",
-            "https://me:pw@git.example.test/a/b.git/",
-        ] {
-            assert_eq!(web_address(remote).unwrap().as_str(), "https://git.example.test/a/b");
-        }
-        assert_eq!(["../remote.git", "file:///srv/b.git", "work:a/b"].map(web_address), [None, None, None]);
     }
 }

@@ -1,10 +1,10 @@
 //! What all the specs of one command share.
 
 use codegenie_base::Result;
-use codegenie_config::Config;
 use codegenie_config::programs::Programs;
+use codegenie_config::{Catalogs, Config};
+use codegenie_diff::Diff;
 use codegenie_document::Snapshot;
-use codegenie_gather::{Gatherer, ScanOptions};
 use codegenie_repo::Root;
 use codegenie_sanitize::Sanitizer;
 
@@ -19,8 +19,12 @@ pub struct Inputs<'a> {
     pub options: &'a Options,
     /// The user's settings.
     pub config: &'a Config,
-    /// Reads the repository before and after.
-    pub gatherer: &'a Gatherer,
+    /// Gathers the repository at a revision.
+    pub gather: &'a (dyn Fn(&str) -> Result<Snapshot> + Sync),
+    /// Compares two commits as `diff --fail-on high` does, with the changes that the user accepts.
+    pub gate: &'a (dyn Fn(&str, &str) -> Result<Diff> + Sync),
+    /// With the user's entries.
+    pub catalogs: &'a Catalogs,
     /// For all that is logged or published.
     pub sanitizer: &'a Sanitizer,
     /// Is told a spec's name, and what is happening to it.
@@ -36,9 +40,7 @@ impl Inputs<'_> {
         &self.repository.programs
     }
 
-    /// The user runs git in this repository, so its alternates and links are the user's own.
     pub(crate) fn snapshot_at(&self, commit: &str) -> Result<Snapshot> {
-        let options = ScanOptions { trusted: true, revision: Some(commit.to_owned()), exclude: Vec::new() };
-        self.gatherer.gather(self.root().clone(), &options)?.snapshot()
+        (self.gather)(commit)
     }
 }

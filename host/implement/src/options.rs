@@ -31,6 +31,18 @@ pub struct Options {
     pub sandbox: bool,
     /// Whether dependencies' install scripts run.
     pub install_scripts: bool,
+    /// Globs of the CI files, CODEOWNERS and files with a high finding that the change may push.
+    pub allowed_paths: Vec<String>,
+    /// The ids of the changes that may be pushed though they fail the gate.
+    pub accepted: Vec<String>,
+    /// Whether a check that already fails on the base gets rounds of fixes.
+    pub fix_failing_base: bool,
+    /// For all the specs together.
+    pub max_tokens: Option<u64>,
+    /// For all the specs together, from the start of the command.
+    pub deadline: Option<Duration>,
+    /// Whether each spec builds on the branch of the one before.
+    pub stack: bool,
 }
 
 /// An engine.
@@ -52,6 +64,8 @@ pub struct EngineChoice {
     pub model: Option<String>,
     /// None for Hugging Face's router.
     pub endpoint: Option<String>,
+    /// The variable that holds the endpoint's key. None for `HF_TOKEN`.
+    pub api_key_env: Option<String>,
 }
 
 /// Where pull requests live.

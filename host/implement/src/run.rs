@@ -1,27 +1,32 @@
 //! One spec, from its branch to its pull request. The state is saved at each step, so any stop can be resumed.
 
+mod carry_over;
+mod publish;
+mod turns;
+
 use std::path::PathBuf;
 
 use codegenie_base::{Error, Result};
-use codegenie_diff::Diff;
 use codegenie_document::Snapshot;
 use codegenie_report::brief;
 use serde_json::{Value, json};
 
 use crate::audit::Audit;
-use crate::engine::{Engine, Selected, Turn};
-use crate::forge::{Forge, Proposal};
-use crate::git::{SIGNATURE, Worktree};
+use crate::budget::{Budget, Meter, Tokens};
+use crate::engine::{Engine, Selected};
+use crate::forge::Forge;
+use crate::git::Worktree;
+use crate::guidance::Guidance;
 use crate::inputs::Inputs;
 use crate::plan::Plan;
-use crate::process::{Deadline, not_interrupted};
-use crate::report::Verdict;
+use crate::process::not_interrupted;
+use crate::report::{Checked, Report, Verdict};
 use crate::sandbox::{self, Sandbox};
 use crate::spec::Spec;
-use crate::state::{Folder, Phase, Progress, Resumed, State};
-use crate::tools::{Files, Toolbox};
-use crate::verify::{Verifier, secrets};
-use crate::{body, prompts};
+use crate::state::{BRIEF, Folder, Phase, Resumed, State};
+use crate::tools::Files;
+use crate::verify::{Runners, Verifier};
+use crate::{prompts, starting_point};
 
 /// What came of a spec that was worked on.
 #[derive(Debug)]
@@ -34,8 +39,12 @@ pub struct Outcome {
     pub verdict: Result<Verdict>,
     /// One line for each check of the last verification.
     pub checks: Vec<String>,
+    /// Why it can't pass or be pushed even if every check passes, each as a clause.
+    pub reasons: Vec<String>,
     /// The pull request's address.
     pub pull_request: Option<String>,
+    /// What the model used in this command.
+    pub tokens: Tokens,
     /// The log of every tool call and command.
     pub audit_log: PathBuf,
     /// The worktree, which a stopped run keeps.
@@ -47,6 +56,7 @@ struct Run<'a> {
     engine: &'a dyn Engine,
     forge: Option<&'a Forge<'a>>,
     folder: &'a Folder,
+    meter: Meter<'a>,
     state: State,
     /// What gather found at the base.
     before: &'a Snapshot,
@@ -57,42 +67,44 @@ struct Run<'a> {
 }
 
 /// An error here is from before any work. A later one is in the outcome, with the way to resume.
+/// `below` is the branch that the spec is stacked on.
 pub(crate) fn run(
     inputs: &Inputs<'_>,
     spec: &Spec,
     selected: &Selected,
     sandbox: &sandbox::Kind,
     forge: Option<&Forge<'_>>,
+    budget: &Budget,
+    below: Option<&str>,
 ) -> Result<Option<Outcome>> {
     let Inputs { repository, options, .. } = *inputs;
     let mut folder = Folder::of(repository, &spec.branch)?;
     let _lock = folder.lock()?;
-    let (earlier_base, earlier_engine, git_dir, mut progress) = folder.load()?.map_or_else(Default::default, |state| {
-        (Some(state.base), state.origin.engine.kind, state.git_dir, state.progress)
-    });
-    if !options.resume {
-        progress = Progress { is_staged: progress.is_staged, ..Progress::default() };
-    }
-    if earlier_engine != selected.choice.kind {
-        progress.memory = Value::Null;
-    }
+    let earlier = folder.load()?;
     if forge.is_some() {
         repository.fetch(&spec.branch)?;
     }
-    let base = repository.base_of(&spec.branch, earlier_base.as_ref())?;
-    if repository.is_merged(spec, &base) {
-        return Ok(None);
+    let Some(base) = starting_point::find(inputs, spec, earlier.as_ref(), below)? else { return Ok(None) };
+    budget.check().map_err(|error| error.context("it was not started"))?;
+    if let Some(forge) = forge {
+        forge.check_login()?;
     }
+    let base = if below.is_some() { repository.restack(&spec.branch, base)? } else { base };
+    let git_dir = earlier.as_ref().and_then(|state| state.git_dir.clone());
+    let progress = carry_over::progress(inputs, spec, &folder, earlier, &selected.choice);
     let before = inputs.snapshot_at(&base.commit)?;
-    let plan = Plan::new(&before, options)?;
-    let worktree = Worktree::open(repository, folder.path.join("worktree"), &spec.branch, &base.commit, git_dir)?;
+    let plan = Plan::new(inputs, &base.commit, &before)?;
+    let runners = Runners::load(inputs.catalogs)?;
+    let worktree = Worktree::open(repository, folder.worktree(), &spec.branch, &base.commit, git_dir)?;
 
     let files = Files::open(&worktree.path).map_err(|error| Error::cannot("open", &worktree.path, error))?;
-    let commands: Vec<&str> = plan.checks.iter().map(|check| check.command.as_str()).collect();
-    let sandbox = Sandbox::new(sandbox, inputs, &folder, &worktree, &commands)?;
-    let audit = Audit::open(folder.path.join("audit.jsonl"), inputs.sanitizer)?;
-    let instructions = prompts::instructions(&brief::render(&before)?, &plan);
-    folder.write("brief.md", &audit.redacted(&instructions))?;
+    let commands = plan.commands();
+    let commands: Vec<&str> = commands.iter().map(String::as_str).collect();
+    let sandbox = Sandbox::new(sandbox, inputs, &folder, &worktree, &commands, &plan.projects)?;
+    let audit = Audit::open(folder.path.join("audit.jsonl"), inputs.sanitizer, selected.choice.api_key_env.as_deref())?;
+    let guidance = Guidance::at(repository, &base.commit, &before)?;
+    let instructions = prompts::instructions(&brief::render(&before)?, &plan.scope(&[]).checks, &guidance);
+    folder.write(BRIEF, &audit.redacted(&instructions))?;
 
     let origin = Resumed {
         repository: inputs.root().path().to_owned(),
@@ -107,8 +119,11 @@ pub(crate) fn run(
         sandbox: &sandbox,
         audit: &audit,
         plan: &plan,
+        runners: &runners,
         base: &base.commit,
-        installed: None.into(),
+        say: &|what| (inputs.say)(&spec.name, what),
+        installed: Default::default(),
+        baseline: Default::default(),
     };
     let state = State::new(origin, base.clone(), Some(worktree.git_dir.clone()), progress);
     let mut run = Run {
@@ -116,6 +131,7 @@ pub(crate) fn run(
         engine: &*selected.engine,
         forge,
         folder: &folder,
+        meter: Meter::new(budget),
         state,
         before: &before,
         instructions,
@@ -124,23 +140,26 @@ pub(crate) fn run(
     };
 
     let verdict = run.work().map_err(|error| {
+        let error = error.redacted(|text| audit.redacted(text));
+        run.state.progress.stopped_by = Some(error.to_string());
         if let Err(also) = run.commit("It is unfinished.").and_then(|()| run.save()) {
             run.say(&format!("the work stays in `{}`, since {also}", worktree.path.display()));
         }
-        error.redacted(|text| audit.redacted(text))
+        error
     });
-    let _ = audit.log(
-        "end",
-        &json!({"verdict": verdict.as_ref().ok(), "error": verdict.as_ref().err().map(ToString::to_string)}),
-    );
+    let tokens = run.meter.used();
+    let error = verdict.as_ref().err().map(ToString::to_string);
+    let _ = audit.log("end", &json!({"verdict": verdict.as_ref().ok(), "error": error, "tokens": tokens}));
     let checks = run.state.progress.report.iter().flat_map(|report| &report.checks);
-    let checks = checks.map(|check| format!("{}: {}", check.what, check.word())).collect();
+    let checks = checks.map(Checked::headline).collect();
     Ok(Some(Outcome {
         id: folder.id.clone(),
         branch: spec.branch.clone(),
         verdict,
         checks,
+        reasons: run.state.progress.report.iter().flat_map(Report::reasons).cloned().collect(),
         pull_request: run.pull_request,
+        tokens,
         audit_log: audit.path.clone(),
         worktree: Some(worktree.path.clone()).filter(|path| path.exists()),
     }))
@@ -171,21 +190,22 @@ impl Run<'_> {
             &json!({"spec": self.spec.title, "base": self.verifier.base, "engine": self.engine.to_string()}),
         )?;
         self.unstage()?;
-        self.verifier.find_programs()?;
+        self.pull_request_base()?;
         self.check_unpushed(self.verifier.base)?;
         match self.state.progress.phase {
-            Phase::Build | Phase::Fix => self.install()?,
+            Phase::Build | Phase::Fix => self.with_staged(|run| run.verifier.prepare())?,
             // The branch may have been changed since it was verified.
             Phase::Review | Phase::Publish => self.state.progress.phase = Phase::Verify,
             Phase::Verify | Phase::Done => {}
         }
-        loop {
+        while self.state.progress.phase != Phase::Done {
             self.save()?;
             not_interrupted()?;
+            self.meter.budget.check()?;
             self.state.progress.phase = match self.state.progress.phase {
                 Phase::Build | Phase::Fix => self.write_code().map(|()| Phase::Verify)?,
                 Phase::Verify => match self.verify()? {
-                    Verdict::Failed if self.state.progress.fixes < options.verify_passes => {
+                    Verdict::Failed if self.state.progress.fixes < options.verify_passes && self.is_to_mend() => {
                         self.state.progress.fixes += 1;
                         Phase::Fix
                     }
@@ -202,38 +222,10 @@ impl Run<'_> {
             };
         }
         self.state.progress.memory = Value::Null;
+        self.state.progress.final_commit = self.verifier.worktree.head().ok();
         self.save()?;
         self.verifier.worktree.remove().unwrap_or_else(|error| self.say(&error.to_string()));
         Ok(self.verdict())
-    }
-
-    /// A push also publishes the user's own commits below the branch.
-    fn check_unpushed(&self, commit: &str) -> Result<()> {
-        let added = self
-            .forge
-            .map(|_| self.verifier.inputs.repository.unpushed(commit))
-            .transpose()?
-            .flatten()
-            .unwrap_or_default();
-        if !added.is_empty() && commit == self.verifier.base {
-            self.say("the branch starts from commits that origin doesn't have, so they will be pushed with it");
-        }
-        let pushed = self
-            .state
-            .base
-            .branch
-            .as_deref()
-            .and_then(|branch| self.verifier.inputs.repository.pushed_commit_of(branch));
-        let secrets = secrets::new_in(self.verifier.inputs, &added, pushed.as_deref());
-        match secrets.iter().find(|secret| !secret.is_mark()).map(|secret| secret.kind) {
-            Some(shape) => {
-                Err(Error::failed(format!("a commit that would be pushed has what looks like a secret ({shape})"))
-                    .hint(format!(
-                        "see `git log -p {commit:.12} --not --remotes=origin`; `implement.allowed_secrets` can allow it"
-                    )))
-            }
-            None => Ok(()),
-        }
     }
 
     /// Keeps the change in the index while `work` runs, and then throws away whatever that did to the files.
@@ -253,139 +245,25 @@ impl Run<'_> {
         self.save()
     }
 
-    /// If the repository as it was can't be installed, no model can mend that.
-    fn install(&mut self) -> Result<()> {
-        let (Some(checked), _) = self.with_staged(|run| run.verifier.install())? else { return Ok(()) };
-        self.say(&format!("{}: {}", checked.what, checked.word()));
-        match checked.failure {
-            Some(output) if self.verifier.worktree.changed(self.verifier.base)?.is_empty() => {
-                let error = Error::failed(format!("`{}` failed. {output:.1500}", checked.what));
-                Err(error.hint("the install gets no credentials, and sees only the toolchain; see `implement` in the configuration"))
-            }
-            _ => Ok(()),
+    /// Whether a round of fixes is wanted for the last verification.
+    fn is_to_mend(&self) -> bool {
+        let includes_base = self.verifier.inputs.options.fix_failing_base;
+        let is_wanted = self.state.progress.report.iter().any(|report| report.to_mend(includes_base).next().is_some());
+        if !is_wanted {
+            self.say("what fails also fails on the base, so it gets no round of fixes without `--fix-failing-base`");
         }
-    }
-
-    fn ask(&mut self, instructions: &str, prompt: String, is_read_only: bool) -> Result<String> {
-        let Verifier { inputs, worktree, files, sandbox, audit, .. } = self.verifier;
-        let (Progress { memory, written, .. }, mut fresh) = (&mut self.state.progress, Value::Null);
-        let words = self.engine.take(Turn {
-            instructions,
-            prompt,
-            memory: if is_read_only { &mut fresh } else { memory },
-            worktree: &worktree.path,
-            tools: Toolbox { files, sandbox, written, is_read_only },
-            audit,
-            max_iterations: inputs.options.max_iterations,
-            deadline: Deadline::after(inputs.options.timeout),
-            say: &|what| (inputs.say)(&self.spec.name, &format!("  {:.120}", audit.redacted(what))),
-        })?;
-        audit.log("reply", &json!({"text": words})).map(|()| audit.redacted(&words))
-    }
-
-    fn write_code(&mut self) -> Result<()> {
-        let (progress, passes) = (&self.state.progress, self.verifier.inputs.options.verify_passes);
-        let failed = progress.report.as_ref().filter(|_| progress.phase == Phase::Fix);
-        self.say(&failed.map_or(format!("building with {}", self.engine), |_| {
-            format!("fixing, round {} of {passes}", progress.fixes)
-        }));
-        let prompt = if progress.memory.is_null() {
-            let is_begun = !self.verifier.worktree.changed(self.verifier.base)?.is_empty();
-            [prompts::build(self.spec, is_begun)]
-                .into_iter()
-                .chain(failed.map(prompts::fix))
-                .collect::<Vec<_>>()
-                .join("\n\n")
-        } else {
-            failed.map_or(prompts::GO_ON.to_owned(), prompts::fix)
-        };
-        let words = self.ask(&self.instructions.clone(), prompt, false)?;
-        let progress = &mut self.state.progress;
-        progress.summary = [progress.summary.as_str(), &words].join("\n\n").trim().to_owned();
-        progress.review = None;
-        Ok(())
+        is_wanted
     }
 
     fn verify(&mut self) -> Result<Verdict> {
         self.say("verifying");
-        let report = self.with_staged(|run| run.verifier.verify())?;
-        for check in &report.checks {
-            let cause = check
-                .failure
-                .as_deref()
-                .and_then(|output| output.lines().next())
-                .map_or(String::new(), |line| format!(". {line}"));
-            self.say(&format!("  {}: {}{cause}", check.what, check.word()));
+        let spec = self.verifier.inputs.root().relative(&self.spec.path);
+        let report =
+            self.with_staged(|run| run.verifier.verify(spec.as_deref(), run.state.progress.unfinished.as_deref()))?;
+        for line in report.checks.iter().flat_map(Checked::lines) {
+            self.say(&format!("  {line}"));
         }
         self.verifier.audit.log("verify", &json!(report))?;
         Ok(self.state.progress.report.insert(report).verdict)
-    }
-
-    /// It informs the reader, and decides nothing. So the run goes on without one.
-    fn review(&mut self) -> Result<()> {
-        self.say("reviewing");
-        let reviewed = self.with_staged(|run| {
-            let prompt = prompts::review(run.spec, &run.verifier.worktree.patch(run.verifier.base)?);
-            Ok(run.ask(prompts::REVIEWER, prompt, true))
-        })?;
-        not_interrupted()?;
-        let review = reviewed
-            .unwrap_or_else(|error| self.verifier.audit.redacted(&format!("There is no review, since {error}.")));
-        for line in review.lines().filter(|line| !line.trim().is_empty()).take(20) {
-            self.say(&format!("  {line:.300}"));
-        }
-        self.state.progress.review = Some(review);
-        Ok(())
-    }
-
-    fn commit(&mut self, remark: &str) -> Result<()> {
-        self.unstage()?;
-        let Verifier { worktree, audit, .. } = self.verifier;
-        worktree.stage()?;
-        for place in secrets::scrub(self.verifier.inputs, worktree, self.verifier.files)? {
-            self.say(&format!("{place}, so that is left out of the commit"));
-        }
-        worktree.commit(&audit.redacted(&format!("{}\n\n{SIGNATURE} {remark}", self.spec.title)))
-    }
-
-    fn publish(&mut self) -> Result<()> {
-        self.commit(match self.verdict() {
-            Verdict::Passed => "It passed verification.",
-            Verdict::Unverified => "It is unverified: no test command covers it.",
-            Verdict::Failed => "It failed verification.",
-        })?;
-        let Verifier { inputs, worktree, audit, base, .. } = self.verifier;
-        let (Some(forge), Some(report)) = (self.forge, &self.state.progress.report) else { return Ok(()) };
-        if report.has_secrets || worktree.changed(base)?.is_empty() {
-            self.say(if report.has_secrets {
-                "nothing is pushed, since the change had a secret"
-            } else {
-                "there is nothing to push"
-            });
-            return Ok(());
-        }
-        self.check_unpushed(&worktree.head()?)?;
-        let after = inputs.snapshot_at(&format!("refs/heads/{}", self.spec.branch))?;
-        let difference = Diff::between(self.before, &after, &[])?.to_markdown();
-        let spec = inputs.root().relative(&self.spec.path).unwrap_or(self.spec.name.as_str().into());
-        let body = audit.redacted(&body::render(&spec.to_string_lossy(), &self.state.progress, report, &difference));
-
-        self.say("pushing");
-        let url = forge.propose(&Proposal {
-            branch: &self.spec.branch,
-            base: self
-                .state
-                .base
-                .branch
-                .as_deref()
-                .filter(|branch| inputs.repository.pushed_commit_of(branch).is_some()),
-            title: &audit.redacted(&self.spec.title),
-            body: &body,
-            body_file: &self.folder.write("pull-request.md", &body)?,
-            is_ready: report.verdict == Verdict::Passed,
-        })?;
-        audit.log("pull_request", &json!({"url": url, "ready": report.verdict == Verdict::Passed}))?;
-        self.pull_request = Some(url);
-        Ok(())
     }
 }

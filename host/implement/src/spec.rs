@@ -12,6 +12,7 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 /// Each spec's path, and what came of it.
 pub type BySpec<T> = Vec<(PathBuf, Result<T>)>;
 
+pub(crate) const BRANCH_PREFIX: &str = "codegenie/";
 const FOLDER: &str = "docs/specs";
 const MAX_BYTES: u64 = 256 << 10;
 const MAX_TITLE: usize = 72;
@@ -27,6 +28,18 @@ pub(crate) struct Spec {
     /// One line.
     pub(crate) title: String,
     pub(crate) text: String,
+}
+
+impl Spec {
+    /// Tells one text from another, whichever line endings a checkout gave it.
+    pub(crate) fn digest(&self) -> String {
+        format!("{:.16}", sha256(self.text.replace("\r\n", "\n").trim().as_bytes()))
+    }
+
+    /// The last line of each commit for this spec, up to the digest that ends it.
+    pub(crate) fn trailer_start(&self) -> String {
+        format!("Codegenie-Spec: {} ", self.name)
+    }
 }
 
 /// A path may start at the current folder or at the repository, and may be a folder of specs.
@@ -98,7 +111,7 @@ fn read(path: &Path, root: &Root) -> Result<Spec, Cause> {
     let name = name(&place.with_extension("").to_string_lossy());
     Ok(Spec {
         path: path.canonicalize()?,
-        branch: format!("codegenie/{name}"),
+        branch: format!("{BRANCH_PREFIX}{name}"),
         title: title(&text).unwrap_or(name.clone()),
         name,
         text,

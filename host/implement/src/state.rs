@@ -17,6 +17,8 @@ use crate::options::{EngineChoice, Options};
 use crate::report::Report;
 
 const FILE: &str = "state.json";
+const LOCK: &str = "lock";
+pub(crate) const BRIEF: &str = "brief.md";
 const VERSION: u32 = 1;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
@@ -56,6 +58,14 @@ pub(crate) struct Progress {
     pub(crate) summary: String,
     pub(crate) report: Option<Report>,
     pub(crate) review: Option<String>,
+    /// Why the last turn that wrote code did not finish, as a clause. While it is set, the run can't pass.
+    pub(crate) unfinished: Option<String>,
+    /// Of the spec as the model was last given it.
+    pub(crate) spec_digest: Option<String>,
+    /// The error that stopped it, without secrets.
+    pub(crate) stopped_by: Option<String>,
+    /// Where it left its branch, once it is done.
+    pub(crate) final_commit: Option<String>,
 }
 
 /// What a run was started with.
@@ -76,11 +86,14 @@ impl Options {
     pub fn resuming(self, run: Resumed) -> Self {
         let is_same_engine = self.engine.kind.is_none() || self.engine.kind == run.engine.kind;
         let earlier = if is_same_engine { run.engine } else { EngineChoice::default() };
+        // A key is not sent to another server unasked.
+        let is_same_server = self.engine.endpoint.is_none() || self.engine.endpoint == earlier.endpoint;
         Self {
             engine: EngineChoice {
                 kind: self.engine.kind.or(earlier.kind),
                 model: self.engine.model.or(earlier.model),
                 endpoint: self.engine.endpoint.or(earlier.endpoint),
+                api_key_env: self.engine.api_key_env.or(earlier.api_key_env.filter(|_| is_same_server)),
             },
             verify: if self.verify.is_empty() { run.verify } else { self.verify },
             resume: true,
@@ -102,19 +115,11 @@ pub(crate) struct Folder {
 
 /// What the run called `id` was started with, if it has not finished.
 pub fn resume(id: &str) -> Result<Resumed> {
-    let all = parent()?;
-    let known: Vec<String> = fs::read_dir(&all)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter_map(|entry| entry.file_name().into_string().ok())
-        .collect();
-    let folder = known.iter().find(|name| *name == id).map(|id| Folder { id: id.clone(), path: all.join(id) });
-    match folder.map(|folder| folder.load()).transpose()?.flatten() {
+    match Folder::named(id)?.load()? {
         Some(state) if state.progress.phase != Phase::Done => Ok(state.origin),
         Some(state) => Err(Error::usage(format!("the run `{id}` has finished"))
             .hint(format!("to go on with its branch, name the spec `{}`", state.origin.spec.display()))),
-        None => Err(Error::usage(format!("there is no run `{id}`")).suggest(id, known.iter().map(String::as_str))),
+        None => Err(Error::usage(format!("there is no run `{id}`")).hint("`--list` shows the stopped ones")),
     }
 }
 
@@ -136,11 +141,49 @@ impl Folder {
         Ok(Self { id, path })
     }
 
+    /// Those of every repository, by id.
+    pub(crate) fn all() -> Result<Vec<Self>> {
+        let parent = parent()?;
+        let entries = match fs::read_dir(&parent) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+            listed => listed.map_err(|error| Error::cannot("read", &parent, error))?,
+        };
+        let folders = entries.flatten().filter(|entry| entry.path().is_dir());
+        let mut ids: Vec<String> = folders.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        ids.sort();
+        Ok(ids.into_iter().map(|id| Self { path: parent.join(&id), id }).collect())
+    }
+
+    /// One that exists.
+    pub(crate) fn named(id: &str) -> Result<Self> {
+        let mut all = Self::all()?;
+        match all.iter().position(|folder| folder.id == id) {
+            Some(index) => Ok(all.swap_remove(index)),
+            None => {
+                let known = all.iter().map(|folder| folder.id.as_str());
+                Err(Error::usage(format!("there is no run `{id}`")).suggest(id, known))
+            }
+        }
+    }
+
+    pub(crate) fn worktree(&self) -> PathBuf {
+        self.path.join("worktree")
+    }
+
+    /// It is written as a run starts.
+    pub(crate) fn brief(&self) -> PathBuf {
+        self.path.join(BRIEF)
+    }
+
+    pub(crate) fn is_locked(&self) -> bool {
+        File::open(self.path.join(LOCK)).is_ok_and(|file| file.try_lock_shared().is_err())
+    }
+
     /// Makes the folder, and keeps other runs out until the file is dropped.
     pub(crate) fn lock(&mut self) -> Result<File> {
         let made = create_private(&self.path).and_then(|()| self.path.canonicalize());
         self.path = made.map_err(|error| Error::cannot("make", &self.path, error))?;
-        let file = File::create(self.path.join("lock")).map_err(|error| Error::cannot("work in", &self.path, error))?;
+        let file = File::create(self.path.join(LOCK)).map_err(|error| Error::cannot("work in", &self.path, error))?;
         file.try_lock()
             .map_err(|_| Error::failed(format!("the run `{}` is already under way in another process", self.id)))?;
         Ok(file)
@@ -164,6 +207,11 @@ impl Folder {
 
     pub(crate) fn save(&self, state: &State) -> Result<()> {
         self.write(FILE, &serde_json::to_string(state).map_err(Error::failed)?).map(drop)
+    }
+
+    pub(crate) fn remove_state(&self) -> Result<()> {
+        let path = self.path.join(FILE);
+        fs::remove_file(&path).map_err(|error| Error::cannot("remove", &path, error))
     }
 
     /// Replaces a file in it, and gives its path.

@@ -1,18 +1,25 @@
 //! The Claude Code program. Its tools are its own and run outside our sandbox, so it gets none that runs anything.
 
+use std::cell::Cell;
+use std::collections::HashMap;
 use std::fmt;
 
-use crate::untyped::{items, text};
 use codegenie_base::{Error, Result};
 use codegenie_config::programs::Programs;
+use codegenie_sdk::text::excerpt;
 use serde_json::{Value, json};
 
-use super::{Engine, Turn, described};
-use crate::process;
+use super::claude_events::{Block, Event, Message, Summary};
+use super::repetition::{self, Repetition};
+use super::{Ended, Engine, Turn, Unfinished, described};
+use crate::budget::Tokens;
+use crate::process::{self, Finished};
 
 pub(super) const PROGRAM: &str = "claude";
 const READING: &str = "Read,Glob,Grep";
 const WRITING: &str = "Read,Glob,Grep,Edit,Write";
+/// The values of `stop_reason` for a reply that the model did not end itself.
+const CUT_REASONS: [&str; 3] = ["max_tokens", "model_context_window_exceeded", "refusal"];
 /// The repository's settings and MCP servers are not loaded. The user's hooks are off, since they could run what the model wrote.
 const FLAGS: [&str; 11] = [
     "--print",
@@ -50,7 +57,7 @@ impl fmt::Display for Claude {
 }
 
 impl Engine for Claude {
-    fn take(&self, turn: Turn<'_>) -> Result<String> {
+    fn take(&self, turn: Turn<'_>) -> Result<Ended> {
         // git would obey these, and they may name the user's own index.
         let mut claude = self.programs.command(PROGRAM, |name| !name.starts_with("GIT_")).ok_or_else(missing)?;
         // With no rule that allows a tool, it may edit only in its folder, and can ask nobody for more.
@@ -63,52 +70,132 @@ impl Engine for Claude {
         claude.args(session.iter().flat_map(|id| ["--resume", id]));
         let input =
             if session.is_some() { turn.prompt.clone() } else { format!("{}\n\n{}", turn.instructions, turn.prompt) };
+        let input_bytes = input.len();
 
-        let (mut result, mut logged, mut has_begun) = (None, Ok(()), false);
-        let finished = process::converse(&mut claude, input, turn.deadline, &mut |line| {
-            let Ok(event) = serde_json::from_str::<Value>(line) else { return false };
-            let is_id = |id: &&str| id.starts_with(|first: char| first.is_ascii_alphanumeric());
-            if let Some(id) = event["session_id"].as_str().filter(is_id).filter(|_| event["type"] != "result") {
-                (*turn.memory, has_begun) = (id.into(), true);
-            }
-            logged = logged.clone().and_then(|()| log(&event, turn.audit, turn.say));
-            result = result.take().or((event["type"] == "result").then_some(event));
+        let mut stream = Stream::default();
+        let mut followed = Ok(());
+        let is_enough = Cell::new(false);
+        let mut take = |line: &str| {
+            let Ok(event) = serde_json::from_str::<Event>(line) else { return false };
+            stream.bytes += line.len();
+            followed = followed.clone().and(stream.follow(event, &turn));
+            is_enough.set(followed.is_err() || stream.is_looping || turn.meter.budget.check().is_err());
             true
-        })?;
-        logged?;
-        match result {
-            Some(event) if event["subtype"] == "error_max_turns" => {
-                Ok(format!("The model was stopped after {} replies.", turn.max_iterations))
+        };
+        let finished = process::converse_until(&mut claude, input, turn.deadline, &mut take, &|| is_enough.get());
+        if let Some(id) = &stream.session {
+            *turn.memory = id.as_str().into();
+        }
+        let finished = finished?;
+        followed?;
+        if stream.session.is_some() && stream.counted.total() == 0 {
+            turn.count(Tokens::estimated(input_bytes, stream.bytes))?;
+        }
+        if let Some(ended) = stream.ended(turn.max_iterations) {
+            return Ok(ended);
+        }
+        if is_enough.get() {
+            turn.meter.budget.check()?;
+        }
+        turn.deadline.check()?;
+        // A session that can't be found would fail every later try.
+        if stream.session.is_none() {
+            *turn.memory = Value::Null;
+        }
+        Err(failure(stream.summary, &finished))
+    }
+}
+
+/// What one call of the program has printed so far.
+#[derive(Default)]
+struct Stream {
+    session: Option<String>,
+    summary: Option<Summary>,
+    repetition: Repetition,
+    is_looping: bool,
+    /// What has been counted of each reply, by its id.
+    replies: HashMap<String, Tokens>,
+    counted: Tokens,
+    bytes: usize,
+}
+
+impl Stream {
+    fn follow(&mut self, event: Event, turn: &Turn<'_>) -> Result<()> {
+        match event {
+            Event::System { session_id } => {
+                // It becomes an argument, and must not pass for a flag.
+                let id = session_id.filter(|id| id.starts_with(|first: char| first.is_ascii_alphanumeric()));
+                self.session = id.or(self.session.take());
+                Ok(())
             }
-            Some(event) if event["subtype"] == "success" && event["is_error"] != true => {
-                Ok(text(&event["result"]).to_owned())
+            Event::Assistant { message } | Event::User { message } => self.follow_message(message, turn),
+            Event::Result(summary) => {
+                // Each reply's own count of its output is only a start.
+                let rest = summary.usage.tokens().beyond(self.counted);
+                self.summary.get_or_insert(summary);
+                self.count(rest, turn)
             }
-            failed => {
-                turn.deadline.check()?;
-                // A session that can't be found would fail every later try.
-                if !has_begun {
-                    *turn.memory = Value::Null;
+            Event::Other => Ok(()),
+        }
+    }
+
+    fn follow_message(&mut self, message: Message, turn: &Turn<'_>) -> Result<()> {
+        let mut tokens = message.usage.tokens();
+        if let Some(id) = message.id {
+            let earlier = self.replies.entry(id).or_default();
+            tokens = tokens.beyond(*earlier);
+            *earlier = earlier.plus(tokens);
+        }
+        self.count(tokens, turn)?;
+        for block in message.content {
+            match block {
+                Block::ToolUse { id, name, input } => {
+                    (turn.say)(&described(&name, &input));
+                    turn.audit.log("tool_call", &json!({"id": id, "tool": name, "arguments": input}))?;
+                    self.is_looping |= self.repetition.note([(name.as_str(), &input)]) >= repetition::STOP_AT;
                 }
-                let said =
-                    failed.map(|event| format!("reported `{}`: {}", text(&event["subtype"]), text(&event["result"])));
-                let cause = said
-                    .unwrap_or_else(|| format!("{} and gave no result: {}", finished.ending(), finished.output.trim()));
-                Err(Error::failed(format!("claude {cause:.2000}")))
+                Block::ToolResult { tool_use_id, is_error, content } => {
+                    let details = json!({"id": tool_use_id, "is_error": is_error == Some(true), "output": content});
+                    turn.audit.log("tool_result", &details)?;
+                }
+                Block::Other => {}
             }
+        }
+        Ok(())
+    }
+
+    fn count(&mut self, tokens: Tokens, turn: &Turn<'_>) -> Result<()> {
+        self.counted = self.counted.plus(tokens);
+        if tokens.total() > 0 { turn.count(tokens) } else { Ok(()) }
+    }
+
+    /// None if the program failed.
+    fn ended(&self, max_iterations: u32) -> Option<Ended> {
+        if self.is_looping {
+            return Some(Unfinished::Repeated.into());
+        }
+        let summary = self.summary.as_ref()?;
+        match summary.subtype.as_str() {
+            "error_max_turns" => Some(Unfinished::OutOfReplies(max_iterations).into()),
+            "success" if summary.is_error != Some(true) => {
+                let cut_reason = summary.stop_reason.clone().filter(|reason| CUT_REASONS.contains(&reason.as_str()));
+                Some(Ended {
+                    words: summary.result.clone().unwrap_or_default(),
+                    unfinished: cut_reason.map(Unfinished::Cut),
+                })
+            }
+            _ => None,
         }
     }
 }
 
-fn log(event: &Value, audit: &crate::audit::Audit<'_>, say: &dyn Fn(&str)) -> Result<()> {
-    items(&event["message"]["content"]).iter().try_for_each(|block| match text(&block["type"]) {
-        "tool_use" => {
-            say(&described(text(&block["name"]), &block["input"]));
-            audit.log("tool_call", &json!({"id": block["id"], "tool": block["name"], "arguments": block["input"]}))
+fn failure(summary: Option<Summary>, finished: &Finished) -> Error {
+    let cause = match summary {
+        Some(Summary { subtype, errors, result, .. }) => {
+            let said: Vec<String> = errors.into_iter().chain(result).filter(|words| !words.is_empty()).collect();
+            format!("reported `{subtype}`: {}", said.join("; "))
         }
-        "tool_result" => audit.log(
-            "tool_result",
-            &json!({"id": block["tool_use_id"], "is_error": block["is_error"] == true, "output": block["content"]}),
-        ),
-        _ => Ok(()),
-    })
+        None => format!("{} and gave no result: {}", finished.ending(), finished.output.trim()),
+    };
+    Error::failed(format!("claude {}", excerpt(&cause)))
 }

@@ -1,6 +1,9 @@
 //! Our own calls of git. Each names its git directory, and runs no hook, monitor or filter, since any
 //! of those could be, or could run, something that the model wrote.
 
+mod generated;
+mod merged;
+mod stack;
 mod worktree;
 
 use std::ffi::OsStr;
@@ -12,10 +15,10 @@ use std::time::Duration;
 use codegenie_base::{Error, Result};
 use codegenie_config::programs::Programs;
 use codegenie_repo::Root;
+use codegenie_sdk::text::excerpt;
 use serde::{Deserialize, Serialize};
 
 use crate::process::{self, Deadline};
-use crate::spec::Spec;
 pub(crate) use worktree::Worktree;
 
 const SETTINGS: [&str; 9] = [
@@ -34,6 +37,7 @@ const LOCATING_VARIABLES: [&str; 6] =
     ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"];
 /// In the message of each of our commits.
 pub(crate) const SIGNATURE: &str = "A model wrote this, through `codegenie implement`.";
+const LINK_MODE: &str = "120000";
 pub(crate) const NETWORK_TIME: Duration = Duration::from_secs(600);
 
 /// The user's git repository.
@@ -53,6 +57,9 @@ pub(crate) struct Base {
     pub(crate) commit: String,
     /// None if the user was on no branch.
     pub(crate) branch: Option<String>,
+    /// Whether `branch` is that of the spec before.
+    #[serde(default)]
+    pub(crate) is_stacked: bool,
 }
 
 fn plain(programs: &Programs, folder: &Path) -> Result<Command> {
@@ -80,7 +87,7 @@ fn text_of(git: &mut Command) -> Result<String> {
 fn failure(printed: &str) -> Error {
     let lines: Vec<&str> =
         printed.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("hint:")).collect();
-    Error::failed(format!("git failed: {:.1000}", lines.join("; ")))
+    Error::failed(format!("git failed: {}", excerpt(&lines.join("; "))))
 }
 
 impl Repository {
@@ -135,10 +142,20 @@ impl Repository {
         self.resolve(&format!("refs/heads/{branch}")).or_else(|| self.pushed_commit_of(branch))
     }
 
+    /// Whether `commit` is `tip`, or in its history.
+    pub(crate) fn contains(&self, tip: &str, commit: &str) -> bool {
+        self.read(["merge-base", "--is-ancestor", commit, tip]).is_ok()
+    }
+
+    /// The one that the user is on.
+    pub(crate) fn own_branch(&self) -> Option<String> {
+        self.read(["symbolic-ref", "--quiet", "--short", "HEAD"]).ok()
+    }
+
     /// A new branch starts at the user's commit. An old one keeps to the branch that it started from.
     pub(crate) fn base_of(&self, branch: &str, earlier: Option<&Base>) -> Result<Base> {
         let head = self.resolve("HEAD").ok_or_else(|| Error::failed("the repository has no commit to start from"))?;
-        let current = Base { commit: head, branch: self.read(["symbolic-ref", "--quiet", "--short", "HEAD"]).ok() };
+        let current = Base { commit: head, branch: self.own_branch(), is_stacked: false };
         if current.branch.as_deref() == Some(branch) {
             return Err(Error::failed(format!("you are on `{branch}`, and your own branch is never changed"))
                 .hint("switch to another"));
@@ -149,35 +166,29 @@ impl Repository {
         let commit = self
             .read(["merge-base", &trunk, &tip])
             .map_err(|_| Error::failed(format!("`{branch}` shares no history with its base")))?;
-        Ok(Base { commit, branch: base.branch.clone() })
+        Ok(Base { commit, ..base.clone() })
     }
 
-    /// Whether the base branch has the spec's commits, or a commit that leaves their files as they do.
-    pub(crate) fn is_merged(&self, spec: &Spec, base: &Base) -> bool {
-        let Some(tip) = self.commit_of(&spec.branch) else { return false };
-        let lines = |words: &[&str]| {
-            self.read(words)
-                .unwrap_or_default()
-                .split(['\n', '\0'])
-                .filter(|line| !line.is_empty())
-                .map(str::to_owned)
-                .collect::<Vec<_>>()
+    /// A file of `commit`. A link is followed once, and only to another file of it.
+    pub(crate) fn file_at(&self, commit: &str, path: &str) -> Option<Vec<u8>> {
+        let find = |path: &Path| {
+            let mut git = self.git().ok()?;
+            let listed = text_of(git.args(["--literal-pathspecs", "ls-tree", commit, "--"]).arg(path)).ok()?;
+            let [mode, "blob", object, ..] = listed.split_whitespace().collect::<Vec<_>>()[..] else { return None };
+            let content = bytes_of(self.git().ok()?.args(["cat-file", "blob", object])).ok()?;
+            Some((mode == LINK_MODE, content))
         };
-        if tip == base.commit {
-            let message = lines(&["log", "-1", "--no-show-signature", "--format=%B", &tip]);
-            return matches!(&message[..], [title, body] if *title == spec.title && body.starts_with(SIGNATURE));
+        let (is_link, content) = find(path.as_ref())?;
+        if !is_link {
+            return Some(content);
         }
-        let files = lines(&["diff-tree", "-r", "--name-only", "-z", &base.commit, &tip]);
-        let files: Vec<&str> = files.iter().map(String::as_str).collect();
-        let on_files = |words: &[&'_ str]| self.read([&["--literal-pathspecs"], words, &["--"], &files].concat());
-        let trunk = base.branch.as_deref().and_then(|branch| self.commit_of(branch)).filter(|_| !files.is_empty());
-        let since =
-            trunk.and_then(|trunk| on_files(&["rev-list", "--reverse", &format!("{}..{trunk}", base.commit)]).ok());
-        since
-            .unwrap_or_default()
-            .lines()
-            .take(100)
-            .any(|commit| on_files(&["diff-tree", "-r", "--quiet", commit, &tip]).is_ok())
+        let target = Path::new(path).with_file_name(String::from_utf8(content).ok()?);
+        find(&target).filter(|(is_link, _)| !is_link).map(|(_, content)| content)
+    }
+
+    /// Frees the branch of a worktree whose files are gone. git may never have known of it.
+    pub(crate) fn forget_worktree(&self, path: &Path) {
+        let _ = self.read([OsStr::new("worktree"), "remove".as_ref(), "--force".as_ref(), path.as_ref()]);
     }
 
     /// The lines that a push of `commit` would add to what origin is known to have. None if nothing is known.

@@ -10,10 +10,12 @@ use std::sync::Mutex;
 
 use codegenie_base::{Error, Result};
 
+use super::generated::{Generated, NEVER_COMMITTED};
 use super::{Repository, bytes_of, text_of};
 
-/// Installed, and never part of a change, whatever the repository ignores.
-const NEVER_COMMITTED: [&str; 4] = ["node_modules", ".venv", "__pycache__", ".codegenie"];
+/// In the worktree's git directory: the paths that the install made, each ended by a zero.
+const INSTALLED: &str = "codegenie-installed";
+const PATHS_IN_A_CALL: usize = 200;
 /// git reads every worktree's files while it adds one, and fails on one that is half made.
 static ADDING: Mutex<()> = Mutex::new(());
 
@@ -104,15 +106,72 @@ impl<'a> Worktree<'a> {
         fs::write(self.path.join(".git"), pointer).map_err(|error| Error::cannot("write to", &self.path, error))
     }
 
-    /// Makes the index hold what the files do.
+    /// Makes the index hold what the files do, but for what was installed or built.
     pub(crate) fn stage(&self) -> Result<()> {
         self.disarm()?;
         self.read(["add", "--update"])?;
-        let excluded = NEVER_COMMITTED.map(|folder| format!(":(exclude,glob)**/{folder}/**"));
-        text_of(self.git()?.args(["add", "--all", "--", "."]).args(excluded)).map(drop)
+        let excluded = NEVER_COMMITTED.map(|folder| format!("--exclude={folder}/"));
+        let mut words = vec!["ls-files", "--others", "--exclude-standard", "-z"];
+        words.extend(excluded.iter().map(String::as_str));
+        let mut added = self.paths(&words)?;
+        let installed = self.installed();
+        let generated = Generated::new(&self.path, &self.paths(&["ls-files", "-z"])?);
+        added.retain(|path| !installed.iter().any(|made| path.starts_with(made)) && !generated.holds(path));
+        self.add(&added)
     }
 
-    /// The same for one file, if git already has it.
+    /// Stages these files, whether or not git has them.
+    pub(crate) fn add(&self, paths: &[PathBuf]) -> Result<()> {
+        for some in paths.chunks(PATHS_IN_A_CALL) {
+            text_of(self.git()?.args(["update-index", "--add", "--replace", "--"]).args(some))?;
+        }
+        Ok(())
+    }
+
+    /// What the install made. It is never staged, and [`Self::restore`] leaves it.
+    pub(crate) fn installed(&self) -> Vec<PathBuf> {
+        split(&fs::read(self.git_dir.join(INSTALLED)).unwrap_or_default())
+    }
+
+    pub(crate) fn set_installed(&self, paths: &[PathBuf]) -> Result<()> {
+        let list: Vec<u8> = paths.iter().flat_map(|path| [path.as_os_str().as_bytes(), b"\0"].concat()).collect();
+        let file = self.git_dir.join(INSTALLED);
+        fs::write(&file, list).map_err(|error| Error::cannot("write", &file, error))
+    }
+
+    /// Runs `work` while the files are those of `commit`, and then makes them the index's again.
+    /// The index stays as it is, so a run that is killed meanwhile loses nothing.
+    pub(crate) fn with_files_of<T>(&self, commit: &str, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let spare = self.spare_index()?;
+        let switch = |tree: &str| {
+            self.disarm()?;
+            text_of(self.git()?.env("GIT_INDEX_FILE", &spare).args(["read-tree", "--reset", "-u", tree]))
+        };
+        switch(commit)?;
+        let done = work();
+        switch(&self.tree()?)?;
+        self.revert().and(done)
+    }
+
+    /// A copy of the index, which the files then agree with.
+    fn spare_index(&self) -> Result<PathBuf> {
+        self.revert()?;
+        let spare = self.git_dir.join("codegenie-index");
+        fs::copy(self.git_dir.join("index"), &spare).map_err(|error| Error::cannot("write", &spare, error))?;
+        Ok(spare)
+    }
+
+    /// The name of what the index would hold with `paths` as `commit` has them.
+    pub(crate) fn tree_with(&self, commit: &str, paths: &[&PathBuf]) -> Result<String> {
+        let spare = self.spare_index()?;
+        for some in paths.chunks(PATHS_IN_A_CALL) {
+            let reset = ["--literal-pathspecs", "reset", "--quiet", commit, "--"];
+            text_of(self.git()?.env("GIT_INDEX_FILE", &spare).args(reset).args(some))?;
+        }
+        text_of(self.git()?.env("GIT_INDEX_FILE", &spare).arg("write-tree"))
+    }
+
+    /// Stages one file, if git already has it.
     pub(crate) fn stage_tracked(&self, path: &str) -> Result<()> {
         self.disarm()?;
         let is_tracked = self.blob("", path.as_ref()).is_some();
@@ -125,20 +184,31 @@ impl<'a> Worktree<'a> {
         self.read(["checkout-index", "--all", "--force", "--index"]).map(drop)
     }
 
-    /// The same, and removes the other files, unless they are ignored.
+    /// The same, and removes the other files, unless they are ignored or installed.
     pub(crate) fn restore(&self) -> Result<()> {
         self.revert()?;
-        text_of(self.git()?.args(["clean", "-dfq"]).args(NEVER_COMMITTED.map(|folder| format!("--exclude={folder}"))))
-            .map(drop)
+        let installed = self.installed();
+        let patterns = installed.iter().map(|path| format!("/{}", literal(&path.to_string_lossy())));
+        let kept = patterns.chain(NEVER_COMMITTED.map(str::to_owned)).map(|pattern| format!("--exclude={pattern}"));
+        text_of(self.git()?.args(["clean", "-dfq"]).args(kept)).map(drop)
     }
 
     fn paths(&self, words: &[&str]) -> Result<Vec<PathBuf>> {
-        let listed = bytes_of(self.git()?.args(words))?;
-        Ok(listed
-            .split(|byte| *byte == 0)
-            .filter(|path| !path.is_empty())
-            .map(|path| OsStr::from_bytes(path).into())
-            .collect())
+        Ok(split(&bytes_of(self.git()?.args(words))?))
+    }
+
+    pub(crate) fn files_of(&self, commit: &str) -> Result<Vec<PathBuf>> {
+        self.paths(&["ls-tree", "-r", "--name-only", "-z", commit])
+    }
+
+    /// Whether a staged file that fits `pattern` has `text`.
+    pub(crate) fn mentions(&self, text: &str, pattern: &str) -> bool {
+        self.read(["grep", "--cached", "--quiet", "--fixed-strings", "-e", text, "--", pattern]).is_ok()
+    }
+
+    /// The name of what the index holds.
+    pub(crate) fn tree(&self) -> Result<String> {
+        self.read(["write-tree"])
     }
 
     /// The paths in which the index differs from `commit`.
@@ -187,17 +257,22 @@ impl<'a> Worktree<'a> {
         self.read(["rev-parse", "HEAD"])
     }
 
-    /// Commits the index, if it differs from the branch.
-    pub(crate) fn commit(&self, message: &str) -> Result<()> {
-        let (parent, tree) = (self.head()?, self.read(["write-tree"])?);
-        if self.read(["rev-parse", "HEAD^{tree}"])? == tree {
-            return Ok(());
-        }
+    /// A commit of the index that no branch has.
+    pub(crate) fn loose_commit(&self, message: &str) -> Result<String> {
         let mut git = self.git()?;
         if self.read(["var", "GIT_COMMITTER_IDENT"]).is_err() {
             git.args(["-c", "user.name=codegenie", "-c", "user.email=codegenie@localhost"]);
         }
-        let commit = text_of(git.args(["commit-tree", "-p", &parent, "-m", message, &tree]))?;
+        text_of(git.args(["commit-tree", "-p", "HEAD", "-m", message, &self.tree()?]))
+    }
+
+    /// Commits the index, if it differs from the branch.
+    pub(crate) fn commit(&self, message: &str) -> Result<()> {
+        let parent = self.head()?;
+        if self.read(["rev-parse", "HEAD^{tree}"])? == self.tree()? {
+            return Ok(());
+        }
+        let commit = self.loose_commit(message)?;
         self.read(["update-ref", "-m", "codegenie implement", &format!("refs/heads/{}", self.branch), &commit, &parent])
             .map(drop)
     }
@@ -206,6 +281,15 @@ impl<'a> Worktree<'a> {
     pub(crate) fn remove(&self) -> Result<()> {
         remove(self.repository, &self.path)
     }
+}
+
+fn split(list: &[u8]) -> Vec<PathBuf> {
+    list.split(|byte| *byte == 0).filter(|path| !path.is_empty()).map(|path| OsStr::from_bytes(path).into()).collect()
+}
+
+/// As a pattern of git's that fits nothing else.
+fn literal(path: &str) -> String {
+    path.chars().flat_map(|c| r"\*?[ ".contains(c).then_some('\\').into_iter().chain([c])).collect()
 }
 
 fn remove(repository: &Repository, path: &Path) -> Result<()> {

@@ -1,81 +1,172 @@
-//! The variables that a command gets. Those that are not named here or by the user stay outside.
+//! The variables and settings that a command gets. Those that are not named here or by the user stay outside.
 
+use std::collections::BTreeMap;
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use codegenie_base::Result;
-use codegenie_config::npmrc;
+use codegenie_base::{Error, Result};
 
-use crate::inputs::Inputs;
-use crate::state::Folder;
+use super::network::{Place, Upstream};
+use super::store::{self, Scratch};
+use super::tools::{Settings, without_credentials};
+use super::visible::Toolchains;
 
 const LOCALE: [&str; 3] = ["LANG", "LC_ALL", "TZ"];
-const FIXED: [(&str, &str); 5] = [
-    ("CI", "true"),
-    ("NO_COLOR", "1"),
-    ("npm_config_update_notifier", "false"),
-    // Yarn would keep packages in a home that is gone by the time the tests run.
-    ("YARN_ENABLE_GLOBAL_CACHE", "false"),
-    ("COREPACK_ENABLE_AUTO_PIN", "0"),
-];
-const ADDRESSES: [&str; 8] = [
-    "HTTP_PROXY",
-    "HTTPS_PROXY",
-    "NO_PROXY",
-    "http_proxy",
-    "https_proxy",
-    "no_proxy",
-    "NPM_CONFIG_REGISTRY",
-    "npm_config_registry",
-];
-const CERTIFICATES: [&str; 2] = ["NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE"];
+const HTTP_PROXY: [&str; 4] = ["http_proxy", "HTTP_PROXY", "all_proxy", "ALL_PROXY"];
+const HTTPS_PROXY: [&str; 4] = ["https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY"];
+const NO_PROXY: [&str; 2] = ["no_proxy", "NO_PROXY"];
+/// Lists of options, to which ours are added if the user passes them on.
+const OPTION_LISTS: [&str; 3] = ["MAVEN_OPTS", "GRADLE_OPTS", "JAVA_TOOL_OPTIONS"];
+/// In a command's home, for its copies of the store's folders.
+const COPIES: &str = ".cache/store";
+const IN_STORE: &str = "{store}/";
 
-type Variables = Vec<(OsString, OsString)>;
+pub(super) type Variables = BTreeMap<String, OsString>;
 
-fn passed<'a>(names: impl IntoIterator<Item = &'a str>) -> Variables {
-    names.into_iter().filter_map(|name| Some((name.into(), env::var_os(name)?))).collect()
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Route {
+    Offline,
+    /// Through our proxy, at this port.
+    Proxy(u16),
+    /// The machine's network as it is.
+    Direct,
 }
 
-pub(super) fn common(inputs: &Inputs<'_>, worktree: &Path) -> Variables {
-    let mut variables =
-        passed(LOCALE.into_iter().chain(inputs.config.implement.environment.iter().map(String::as_str)));
-    variables.extend(FIXED.map(|(name, value)| (name.into(), value.into())));
-    variables.push(("PATH".into(), env::join_paths(inputs.programs().folders()).unwrap_or_default()));
-    variables.push(("COREPACK_HOME".into(), worktree.join(".codegenie/corepack").into()));
-    variables
+pub(super) struct Environment {
+    pub(super) toolchains: Toolchains,
+    pub(super) settings: Vec<Settings>,
+    /// For every command.
+    pub(super) common: Variables,
+    /// For those without a network.
+    pub(super) offline: Variables,
+    pub(super) store: PathBuf,
+    pub(super) worktree: PathBuf,
 }
 
-/// What only the install gets: the way to the user's registries, without any credentials.
-pub(super) struct Install {
-    pub(super) variables: Variables,
-    pub(super) readable: Vec<PathBuf>,
+fn first_set(names: &[&str]) -> Option<String> {
+    names.iter().find_map(|name| env::var(name).ok().filter(|value| !value.is_empty()))
 }
 
-fn has_credentials(address: &str) -> bool {
-    address.split_once("://").map_or(address, |(_, rest)| rest).split('/').next().is_some_and(|host| host.contains('@'))
+/// The locale, and the variables that the user has named.
+pub(super) fn passed(named: &[String]) -> Variables {
+    let names = LOCALE.into_iter().chain(named.iter().map(String::as_str));
+    names.filter_map(|name| Some((name.to_owned(), env::var_os(name)?))).collect()
 }
 
-impl Install {
-    pub(super) fn new(inputs: &Inputs<'_>, folder: &Folder) -> Result<Self> {
-        // A variable stays unexpanded, since it may hold a token.
-        let keys = npmrc::read(inputs.programs(), None);
-        let addresses = keys.iter().filter(|(key, value)| key.ends_with("registry") && !has_credentials(value));
-        let npmrc =
-            folder.write("npmrc", &addresses.map(|(key, value)| format!("{key}={value}\n")).collect::<String>())?;
-
-        let mut variables = passed(CERTIFICATES);
-        let mut readable: Vec<PathBuf> = variables
-            .iter()
-            .map(|(_, path)| PathBuf::from(path))
-            .filter(|path| inputs.programs().is_outside(path))
-            .collect();
-        // One in a folder that is already shown can't be mounted again if it is a link.
-        readable.retain(|path| !path.starts_with("/etc/ssl/certs"));
-        variables
-            .extend(passed(ADDRESSES).into_iter().filter(|(_, address)| !has_credentials(&address.to_string_lossy())));
-        variables.push(("NPM_CONFIG_USERCONFIG".into(), npmrc.clone().into()));
-        readable.push(npmrc);
-        Ok(Self { variables, readable })
+impl Environment {
+    fn of<'a>(&'a self, tools: &'a [String]) -> impl Iterator<Item = &'a Settings> + Clone {
+        tools.iter().filter_map(|name| self.settings.iter().find(|settings| settings.tool.name == *name))
     }
+
+    /// The registries that the user has set for these tools.
+    pub(super) fn places(&self, tools: &[String]) -> Vec<Place> {
+        self.of(tools).flat_map(Settings::places).collect()
+    }
+
+    /// The proxy for these tools: that in the repository's `files`, else their own, else that of the variables.
+    pub(super) fn upstream(
+        &self,
+        tools: &[String],
+        files: &[(String, String)],
+        sends_credentials: bool,
+    ) -> Result<Upstream> {
+        let in_files = |settings: &Settings| files.iter().find_map(|(path, text)| settings.proxy_in(path, text));
+        let own = self.of(tools).find_map(|settings| in_files(settings).or(settings.proxy.clone()));
+        let http = own.clone().or_else(|| first_set(&HTTP_PROXY));
+        let https = own.or_else(|| first_set(&HTTPS_PROXY));
+        let exceptions: Vec<_> =
+            self.of(tools).flat_map(|settings| settings.no_proxy.clone()).chain(first_set(&NO_PROXY)).collect();
+        Upstream::new(http.as_deref(), https.as_deref(), &exceptions.join(","), sends_credentials)
+    }
+
+    /// The settings that a command gets.
+    pub(super) fn given(&self, route: Route) -> impl Iterator<Item = &Settings> {
+        self.settings.iter().filter(move |settings| route != Route::Offline || settings.tool.is_always_set)
+    }
+
+    /// Writes the settings that lie in the store. It must be called before any command has run.
+    pub(super) fn furnish_store(&self, store: &Scratch) -> Result<()> {
+        for file in self.settings.iter().flat_map(|settings| &settings.files) {
+            if let Some(name) = file.path.strip_prefix(IN_STORE) {
+                store.write(name, &file.direct)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Fills a new home, which the command finds at `inside`.
+    pub(super) fn furnish_home(&self, home: &Scratch, inside: &Path, route: Route) -> Result<()> {
+        for file in
+            self.given(route).flat_map(|settings| &settings.files).filter(|file| !file.path.starts_with(IN_STORE))
+        {
+            let text = match route {
+                Route::Offline => &file.offline,
+                Route::Proxy(_) => &file.online,
+                Route::Direct => &file.direct,
+            };
+            home.write(file.path, &self.filled(text, inside, route))?;
+        }
+        let copies = self.settings.iter().filter_map(|settings| settings.tool.copied.as_ref());
+        for copied in copies.filter(|_| route == Route::Offline) {
+            let from = self.store.join(&copied.folder);
+            store::copy(&from, &home.0.join(COPIES).join(&copied.folder), &copied.linked)
+                .map_err(|error| Error::cannot("copy", &from, error))?;
+        }
+        Ok(())
+    }
+
+    fn filled(&self, template: &str, home: &Path, route: Route) -> String {
+        let cache = if route == Route::Offline { home.join(COPIES) } else { self.store.clone() };
+        let mut text = template.to_owned();
+        for (name, path) in
+            [("{store}", self.store.as_path()), ("{cache}", &cache), ("{home}", home), ("{worktree}", &self.worktree)]
+        {
+            text = text.replace(name, &path.to_string_lossy());
+        }
+        match route {
+            Route::Proxy(port) => {
+                text.replace("{proxy}", "http://127.0.0.1:{port}").replace("{port}", &port.to_string())
+            }
+            Route::Offline | Route::Direct => text,
+        }
+    }
+
+    pub(super) fn variables(&self, home: &Path, route: Route) -> Variables {
+        let mut variables = Variables::new();
+        for settings in self.given(route) {
+            // Corepack doesn't read npm's settings.
+            variables
+                .extend(settings.npm_registry().map(|registry| ("COREPACK_NPM_REGISTRY".to_owned(), registry.into())));
+            variables.extend(settings.variables.iter().map(|(name, value)| (name.clone(), value.into())));
+        }
+        variables.extend(self.common.clone());
+        for tool in self.settings.iter().map(|settings| settings.tool) {
+            let own = if route == Route::Offline { &tool.offline } else { &tool.online };
+            for (name, template) in tool.variables.iter().chain(own) {
+                if route == Route::Direct && (template.contains("{proxy}") || template.contains("{port}")) {
+                    continue;
+                }
+                let theirs = self.common.get(name).filter(|_| OPTION_LISTS.contains(&name.as_str()));
+                let theirs = theirs.map_or(String::new(), |options| format!("{} ", options.display()));
+                variables.insert(name.clone(), (theirs + &self.filled(template, home, route)).into());
+            }
+        }
+        match route {
+            Route::Offline => variables.extend(self.offline.clone()),
+            Route::Direct => variables.extend(direct_proxies()),
+            Route::Proxy(_) => {}
+        }
+        variables.extend(["HOME", "TMPDIR"].map(|name| (name.to_owned(), home.into())));
+        variables
+    }
+}
+
+/// The user's own, without credentials.
+fn direct_proxies() -> impl Iterator<Item = (String, OsString)> {
+    let names = HTTP_PROXY.into_iter().chain(HTTPS_PROXY).chain(NO_PROXY);
+    names.filter_map(|name| {
+        let value = without_credentials(&env::var(name).ok()?);
+        (!value.contains('@')).then(|| (name.to_owned(), value.into()))
+    })
 }

@@ -1,163 +1,186 @@
 //! Runs a shell command that can write only the worktree, and sees no home, secret or network.
 
+mod checkout;
 mod environment;
+mod git_view;
+mod kind;
+pub(crate) mod network;
+mod setup;
+mod store;
+mod tools;
 mod visible;
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::time::Duration;
-use std::{fmt, fs};
+use std::num::NonZeroU64;
+use std::path::PathBuf;
 
 use codegenie_base::{Error, Result};
 use codegenie_config::programs::Programs;
+use signal_hook::consts::SIGXFSZ;
 
-use crate::git::Worktree;
-use crate::inputs::Inputs;
 use crate::process::{self, Deadline, Finished};
-use crate::state::Folder;
+use environment::{Environment, Route};
+pub(crate) use kind::Kind;
+use kind::View;
+use network::{Allowed, FORWARD, Gateway, Listening, Place};
+use store::Scratch;
 
-/// Of the repository's git directory. Its `config` may hold credentials, and git does without it.
-const GIT_PARTS: [&str; 5] = ["HEAD", "objects", "refs", "packed-refs", "shallow"];
-const BUBBLEWRAP_FLAGS: &str =
-    "--unshare-all --die-with-parent --new-session --cap-drop ALL --proc /proc --dev /dev --tmpfs /tmp";
+const DEFAULT_FILE_BYTES: u64 = 4 << 30;
+/// The unit of `ulimit -f`.
+const BLOCK_BYTES: u64 = 512;
+/// Takes the limit, then the script. It fails to set only a limit that is higher than the user's own.
+const LIMITED_SHELL: &str = r#"ulimit -c 0; ulimit -f "$1" 2>/dev/null; exec /bin/sh -c -- "$2""#;
+/// Where the forwarder and the proxy's socket lie in bubblewrap.
+const FORWARDER: &str = "/run/codegenie/forwarder";
+const PROXY_SOCKET: &str = "/run/codegenie/proxy";
+const FIRST_PROXY_PORT: u16 = 3128;
 
-pub(crate) enum Kind {
-    Bubblewrap(PathBuf),
-    Seatbelt(PathBuf),
-    None,
-}
-
-impl Kind {
-    /// A sandbox that is installed, and works here.
-    pub(crate) fn choose(is_wanted: bool, programs: &Programs) -> Result<Self> {
-        if !is_wanted {
-            return Ok(Self::None);
-        }
-        let is_macos = cfg!(target_os = "macos");
-        let (name, trial) = if is_macos { ("sandbox-exec", "-n no-network") } else { ("bwrap", "--ro-bind / /") };
-        let refused = |why: String| {
-            Error::failed(format!("there is no sandbox: {why}"))
-                .hint("install bubblewrap, or pass `--no-sandbox` to let the model run anything as you")
-        };
-        let program = programs.find(name).ok_or_else(|| refused(format!("`{name}` is not on PATH")))?;
-        let words =
-            trial.split(' ').chain(BUBBLEWRAP_FLAGS.split(' ').filter(|_| !is_macos)).chain(["/bin/sh", "-c", ":"]);
-        let tried = process::run(Command::new(&program).args(words), Deadline::after(Duration::from_secs(30)))?;
-        if !tried.succeeded() {
-            return Err(refused(format!("`{name}` {}: {}", tried.ending(), tried.output.trim())));
-        }
-        Ok(if is_macos { Self::Seatbelt(program) } else { Self::Bubblewrap(program) })
-    }
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(match self {
-            Self::Bubblewrap(_) => "bubblewrap",
-            Self::Seatbelt(_) => "sandbox-exec",
-            Self::None => "none",
-        })
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Network {
+#[derive(Clone, Copy)]
+pub(crate) enum Network<'a> {
     Closed,
-    /// For the dependency install alone.
-    Open,
+    /// For the install alone, which can also write the store. With no gateway it has the machine's network.
+    Open(Option<&'a Gateway>),
 }
 
 pub(crate) struct Sandbox<'a> {
     kind: &'a Kind,
-    worktree: PathBuf,
-    /// Holds each command's own home and temporary folder, where the sandbox has none to give.
-    scratch: PathBuf,
+    programs: Programs,
+    checkout: PathBuf,
+    environment: Environment,
     readable: Vec<PathBuf>,
-    variables: Vec<(OsString, OsString)>,
-    install: environment::Install,
+    /// Files of ours, each with its place inside.
+    placed: Vec<[PathBuf; 2]>,
+    memory_bytes: Option<u64>,
+    file_bytes: Option<NonZeroU64>,
+    /// Holds the store and each command's home.
+    folder: Scratch,
+    _store: Scratch,
+    _support: Scratch,
 }
 
-impl<'a> Sandbox<'a> {
-    /// `commands` are those that will be run, whose programs must be found inside.
-    pub(crate) fn new(
-        kind: &'a Kind,
-        inputs: &Inputs<'_>,
-        folder: &Folder,
-        worktree: &Worktree<'_>,
-        commands: &[&str],
-    ) -> Result<Self> {
-        let mut readable = visible::toolchains(inputs.programs(), commands, inputs.root().path());
-        readable.extend(GIT_PARTS.map(|part| inputs.repository.common_dir.join(part)));
-        readable.extend(["HEAD", "index", "commondir"].map(|part| worktree.git_dir.join(part)));
-        let objects = inputs.repository.common_dir.join("objects");
-        let borrowed = fs::read_to_string(objects.join("info/alternates")).unwrap_or_default();
-        readable.extend(
-            borrowed
-                .lines()
-                .filter_map(|line| objects.join(line).canonicalize().ok())
-                .filter(|path| path.ends_with("objects")),
-        );
-        readable.extend(inputs.config.implement.readable.iter().cloned());
-        Ok(Self {
-            kind,
-            variables: environment::common(inputs, &worktree.path),
-            install: environment::Install::new(inputs, folder)?,
-            worktree: worktree.path.clone(),
-            scratch: folder.path.clone(),
-            readable,
-        })
+/// The proxy, for the length of one command.
+struct Connection {
+    port: u16,
+    /// What runs the command, if the proxy needs a forwarder.
+    launcher: Vec<OsString>,
+    placed: Vec<[PathBuf; 2]>,
+    _listening: Listening,
+    _socket_folder: Option<tempfile::TempDir>,
+}
+
+impl Sandbox<'_> {
+    /// Whether commands can find the program `name`.
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.environment.toolchains.program(name).is_some()
     }
 
-    pub(crate) fn run(&self, script: &str, network: Network, deadline: Deadline) -> Result<Finished> {
-        let scratch =
-            tempfile::tempdir_in(&self.scratch).map_err(|error| Error::cannot("write to", &self.scratch, error))?;
-        let is_open = network == Network::Open;
-        let readable: Vec<&PathBuf> =
-            self.readable.iter().chain(self.install.readable.iter().filter(|_| is_open)).collect();
-        let (mut command, temporary) = match self.kind {
-            Kind::Bubblewrap(program) => (self.bubblewrap(program, &readable, is_open), Path::new("/tmp")),
-            Kind::Seatbelt(program) => (self.seatbelt(program, &readable, is_open, scratch.path()), scratch.path()),
-            Kind::None => (Command::new("/usr/bin/env"), scratch.path()),
+    /// The registries that the user has set for these tools of `tools.yaml`.
+    pub(crate) fn registries(&self, tools: &[String]) -> Vec<Place> {
+        self.environment.places(tools)
+    }
+
+    /// A way out for these tools. `files` are the paths and texts of the base's settings, which may name a proxy.
+    pub(crate) fn gateway(
+        &self,
+        tools: &[String],
+        files: &[(String, String)],
+        allowed: Allowed,
+        is_open: bool,
+    ) -> Result<Gateway> {
+        // A port on the machine's own loopback is open to its other users.
+        let is_private = matches!(self.kind, Kind::Bubblewrap(_));
+        Ok(Gateway::new(allowed, is_open, self.environment.upstream(tools, files, is_private)?))
+    }
+
+    pub(crate) fn run(&self, script: &str, network: Network<'_>, deadline: Deadline) -> Result<Finished> {
+        let (route, connection) = match network {
+            Network::Closed => (Route::Offline, None),
+            Network::Open(None) => (Route::Direct, None),
+            Network::Open(Some(gateway)) => {
+                let connection = self
+                    .connect(gateway)
+                    .map_err(|error| Error::failed("cannot start the install's proxy").because(error))?;
+                (Route::Proxy(connection.port), Some(connection))
+            }
         };
-        let variables = self.variables.iter().chain(self.install.variables.iter().filter(|_| is_open));
-        command.args(["/bin/sh", "-c", "--", script]).current_dir(&self.worktree).env_clear().envs(variables.cloned());
-        process::run(command.env("HOME", temporary).env("TMPDIR", temporary), deadline)
+        let launcher = connection.as_ref().map_or(&[][..], |connection| &connection.launcher);
+        let home = Scratch::new(self.folder.0.join("home"))?;
+        let inside = self.kind.home_inside(&home.0);
+        self.environment.furnish_home(&home, inside, route)?;
+
+        let named = self.named_in_settings(route);
+        let view = View {
+            worktree: &self.environment.worktree,
+            checkout: &self.checkout,
+            home: &home.0,
+            readable: self.readable.iter().chain(&named).collect(),
+            writable: (route != Route::Offline).then_some(&self.environment.store),
+            placed: self
+                .placed
+                .iter()
+                .chain(connection.iter().flat_map(|connection| &connection.placed))
+                .cloned()
+                .collect(),
+            shares_network: route != Route::Offline && launcher.is_empty(),
+        };
+        let file_bytes = self.file_bytes.map_or(DEFAULT_FILE_BYTES, NonZeroU64::get);
+        let mut command = self.kind.command(&view);
+        command.args(launcher).args([
+            "/bin/sh",
+            "-c",
+            LIMITED_SHELL,
+            "sh",
+            &file_bytes.div_ceil(BLOCK_BYTES).to_string(),
+            script,
+        ]);
+        command.current_dir(view.worktree).env_clear().envs(self.environment.variables(inside, route));
+        let mut finished = match self.memory_bytes {
+            Some(limit) => process::run_within(&mut command, deadline, limit)?,
+            None => process::run(&mut command, deadline)?,
+        };
+        if finished.code == Some(128 + SIGXFSZ) {
+            finished.note(&format!(
+                "It was ended for writing a file of more than {file_bytes} bytes (`implement.file_bytes`)."
+            ));
+        }
+        Ok(finished)
     }
 
-    /// It starts from an empty file system, so that whatever is not named does not exist, sockets included.
-    fn bubblewrap(&self, program: &Path, readable: &[&PathBuf], is_open: bool) -> Command {
-        let mut bwrap = Command::new(program);
-        bwrap.args(BUBBLEWRAP_FLAGS.split(' ')).args(is_open.then_some("--share-net"));
-        for path in readable {
-            match fs::read_link(path).ok().filter(|_| path.parent() == Some(Path::new("/"))) {
-                Some(target) => bwrap.arg("--symlink").args([&target, path]),
-                None => bwrap.arg("--ro-bind-try").args([path, path]),
-            };
-        }
-        let (worktree, pointer) = (&self.worktree, self.worktree.join(".git"));
-        bwrap.arg("--bind").args([worktree, worktree]).arg("--ro-bind").args([&pointer, &pointer]);
-        bwrap.args(["--remount-ro", "/", "--chdir"]).arg(worktree).arg("--");
-        bwrap
+    /// Certificates and folders of packages. One in a folder that is shown can't be mounted again if it is a link.
+    fn named_in_settings(&self, route: Route) -> Vec<PathBuf> {
+        let named = self.environment.given(route).flat_map(tools::Settings::paths);
+        let real = named.flat_map(|path| path.canonicalize().ok().into_iter().chain([path]));
+        let is_shown = |path: &PathBuf| self.readable.iter().any(|shown| path.starts_with(shown));
+        visible::outermost(real.filter(|path| !is_shown(path) && !visible::is_private(path, &self.programs)))
     }
 
-    /// Paths are parameters, so none can change the profile.
-    fn seatbelt(&self, program: &Path, readable: &[&PathBuf], is_open: bool, temporary: &Path) -> Command {
-        let (mut command, pointer) = (Command::new(program), self.worktree.join(".git"));
-        let mut profile =
-            "(version 1) (deny default) (allow process-exec process-fork sysctl-read file-read-metadata) \
-                           (allow signal (target same-sandbox)) (allow file-read* (literal \"/\") (subpath \"/dev\")) \
-                           (allow file-write-data (literal \"/dev/null\"))"
-                .to_owned();
-        let reads = readable.iter().map(|path| ("allow file-read*", path.as_path()));
-        let writes =
-            [("allow file*", self.worktree.as_path()), ("allow file*", temporary), ("deny file-write*", &pointer)];
-        for (index, (rule, path)) in reads.chain(writes).enumerate() {
-            let real = path.canonicalize().unwrap_or(path.to_owned());
-            command.arg("-D").arg([OsString::from(format!("P{index}=")), real.into()].join(std::ffi::OsStr::new("")));
-            profile += &format!(" ({rule} (subpath (param \"P{index}\")))");
+    fn connect(&self, gateway: &Gateway) -> std::io::Result<Connection> {
+        if !matches!(self.kind, Kind::Bubblewrap(_)) {
+            let (listening, port) = gateway.listen_on_loopback()?;
+            return Ok(Connection {
+                port,
+                launcher: Vec::new(),
+                placed: Vec::new(),
+                _listening: listening,
+                _socket_folder: None,
+            });
         }
-        command.arg("-p").arg(profile + if is_open { " (allow network* mach-lookup system-socket)" } else { "" });
-        command
+        // A socket's path is too short for the run's folder.
+        let folder =
+            tempfile::Builder::new().permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700)).tempdir()?;
+        let socket = folder.path().join("proxy");
+        let locals = gateway.locals();
+        let is_free = |port: &u16| locals.iter().all(|place| place.port() != *port);
+        let port = (FIRST_PROXY_PORT..u16::MAX).find(is_free).unwrap_or(FIRST_PROXY_PORT);
+        let mut launcher = [FORWARDER, FORWARD, PROXY_SOCKET, &port.to_string()].map(OsString::from).to_vec();
+        launcher.extend(locals.iter().map(|place| place.to_string().into()));
+        launcher.push("--".into());
+        Ok(Connection {
+            port,
+            launcher,
+            _listening: gateway.listen_at(&socket)?,
+            placed: vec![[std::env::current_exe()?, FORWARDER.into()], [socket, PROXY_SOCKET.into()]],
+            _socket_folder: Some(folder),
+        })
     }
 }
