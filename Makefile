@@ -93,4 +93,4 @@ script-tools:
 
 # The real programs that the tests run against, or compare with.
 test-tools: script-tools
-	@.ci/install syft osv-scanner pnpm yarn verdaccio devpi-server pyspdxtools trivy curl gh glab $(if $(filter Linux,$(shell uname)),bwrap strace)
+	@.ci/install git syft osv-scanner pnpm yarn verdaccio devpi-server pyspdxtools mcp uv poetry pytest yarn-berry go trivy curl gh glab $(if $(filter Linux,$(shell uname)),bwrap strace)

@@ -1,8 +1,9 @@
 //! Keeps the reference pages true to the schemas and the source.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
+use codegenie_document::{FindingId, FindingKind};
 use regex::Regex;
 use serde_json::Value;
 
@@ -10,6 +11,7 @@ use crate::support::manual::Page;
 use crate::support::*;
 
 const MARKER: &str = "<!-- What follows is generated from the schemas by `make generated`. -->\n";
+const KINDS_MARKER: &str = "<!-- What follows is generated from the rules by `make generated`. -->\n";
 
 /// Follows a reference, and looks past the null of an optional value.
 fn resolved<'a>(root: &'a Value, schema: &'a Value) -> &'a Value {
@@ -88,13 +90,38 @@ fn the_output_reference_is_up_to_date() {
     generated += &section("The audit record", "audit.schema.json");
     generated += &section("The difference", "diff.schema.json");
 
-    let page = project("docs/output.md");
+    assert_ends_with("docs/output.md", MARKER, &generated);
+}
+
+/// Under `make generated`, it first makes that so.
+fn assert_ends_with(path: &str, marker: &str, generated: &str) {
+    let page = project(path);
     let old = fs::read_to_string(&page).unwrap();
-    let new = [old.split_once(MARKER).unwrap().0, MARKER, &generated].concat();
+    let new = [old.split_once(marker).unwrap().0, marker, generated].concat();
     if std::env::var_os("CODEGENIE_UPDATE").is_some() {
         fs::write(&page, &new).unwrap();
     }
-    assert!(fs::read_to_string(&page).unwrap() == new, "docs/output.md is out of date; run `make generated`");
+    assert!(fs::read_to_string(&page).unwrap() == new, "{path} is out of date; run `make generated`");
+}
+
+/// Those of the built-in probes, as a document declares them.
+fn kinds_of_finding() -> BTreeMap<FindingId, FindingKind> {
+    let document: codegenie_document::Document = serde_json::from_value(Scratch::empty().gather("").0).unwrap();
+    document.probe_status.into_values().flat_map(|status| status.findings).collect()
+}
+
+#[test]
+fn the_table_of_kinds_is_up_to_date() {
+    let findings = kinds_of_finding();
+    let of_probes = findings.iter().map(|(id, kind)| (id.as_str(), kind.severity, kind.description.as_str()));
+    let of_host = codegenie_diff::rules::ALL.iter().map(|kind| (kind.name(), kind.severity, &*kind.description));
+    let mut kinds: Vec<_> = of_host.chain(of_probes).collect();
+    kinds.sort_by_key(|&(name, severity, _)| (severity, name));
+    let mut table = String::from("\n| severity | kind | means |\n|---|---|---|\n");
+    for (name, severity, description) in kinds {
+        table += &format!("| {} | `{name}` | {description} |\n", severity.name());
+    }
+    assert_ends_with("docs/ci.md", KINDS_MARKER, &table);
 }
 
 #[test]
@@ -102,7 +129,7 @@ fn the_readme_shows_what_gather_and_diff_print() {
     let consoles = Page::read("README.md").blocks("console");
     let scratch = Scratch::fixture("node_typescript_helm");
     let summary = scratch.run("gather").succeeds().stdout;
-    let (facts, _timings) = summary.split_once("\n  cargo_manifest  ").unwrap();
+    let (facts, _timings) = summary.split_once("\nProbes: ").unwrap();
     assert!(consoles[0] == format!("$ codegenie gather\n{facts}"), "the README should show:\n{facts}");
 
     scratch.commit();
@@ -117,7 +144,8 @@ fn the_readme_shows_what_gather_and_diff_print() {
 fn every_test_that_the_security_page_cites_exists() {
     let sources: String = files_below(&project("tests")).iter().map(|file| fs::read_to_string(file).unwrap()).collect();
     let page = fs::read_to_string(project("docs/security.md")).unwrap();
-    let last_cells = page
+    let (promises, _) = page.split_once("\n## Secrets").unwrap();
+    let last_cells = promises
         .lines()
         .filter(|line| !line.starts_with("| promise"))
         .filter_map(|line| line.strip_suffix(" |")?.rsplit('|').next());
@@ -130,13 +158,13 @@ fn every_test_that_the_security_page_cites_exists() {
 
 #[test]
 fn every_diagnostic_id_and_event_in_the_source_is_documented() {
-    let pages = ["docs/diagnostics.md", "docs/configuration.md"]
+    let pages = ["docs/diagnostics.md", "docs/configuration.md", "docs/ci.md"]
         .map(|page| fs::read_to_string(project(page)).unwrap())
         .concat();
     let id = Regex::new(r#""(\{subject\}|[a-z][a-z0-9_]*)\.([a-z][a-z0-9_]*)""#).unwrap();
-    // How the names of files end, and that of a section in `setup.cfg`.
-    let endings =
-        "cfg extras_require gradle js json jsonc lock lockb locked lockfile mod rb sum toml txt work yaml yml";
+    // How the names of files and of Kubernetes' groups end, and that of a section in `setup.cfg`.
+    let endings = "cfg conf config dependencies dev extras_require gradle ini io js json jsonc list lock lockb locked lockfile mod \
+        properties rb rs sum toml ts txt work worktree yaml yml";
     let extensions: Vec<&str> = endings.split(' ').collect();
     let crates = ["probes", "host/gather", "host/loader", "host/config", "host/repo", "host/sandbox"]
         .into_iter()

@@ -6,6 +6,7 @@
 
 mod authoring;
 mod batch;
+mod build_plan;
 mod cache;
 mod configuration;
 mod diff;
@@ -15,11 +16,13 @@ mod file_set;
 mod first_release;
 mod fixtures;
 mod formats;
+mod gate;
 mod hostile_probes;
 mod hostile_repos;
 #[cfg(all(feature = "implement", target_os = "linux"))]
 mod implement;
 mod interruptions;
+mod mcp;
 mod not_read;
 mod output;
 mod outside_probes;

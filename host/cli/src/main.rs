@@ -24,10 +24,18 @@ fn main() -> ExitCode {
         Command::Gather(arguments) => commands::gather::run(&global, &arguments),
         Command::Diff(arguments) => commands::diff::run(&global, &arguments),
         Command::Why(arguments) => commands::why::run(&global, &arguments),
+        Command::Mcp(arguments) => commands::mcp::run(&global, arguments),
         #[cfg(feature = "research")]
         Command::Research(arguments) => commands::research::run(&global, &arguments),
         #[cfg(feature = "implement")]
         Command::Implement(arguments) => commands::implement::run(&global, &arguments),
+        #[cfg(feature = "implement")]
+        Command::Forward { socket, port, locals, command } => {
+            match codegenie_implement::forward(&socket, port, &locals, &command) {
+                Ok(code) => return ExitCode::from(code),
+                Err(error) => Err(error),
+            }
+        }
         Command::Completions { shell } => commands::reference::completions(shell),
         Command::Manual { dir } => commands::reference::manual(&dir),
         Command::Probe(command) => commands::probe::run(&global, command),

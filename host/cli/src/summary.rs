@@ -1,25 +1,22 @@
-//! The one-screen account of a run.
+//! The account of a run, for a terminal.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use codegenie_document::{Document, Status};
+use codegenie_base::Result;
+use codegenie_document::Document;
 use codegenie_gather::{ProbeRun, RepoRun};
 use codegenie_output::DOCUMENT;
+use codegenie_report::diagnostics::{Ranking, rank};
+use codegenie_report::summary::{self, ProbeCost, Styles};
 
-use codegenie_base::{Result, words};
-use codegenie_report::{highlights, not_read};
+use crate::terminal::{ALL_IN_JSON, BOLD, DIM, ERROR, LABEL, WARNING, counted, diagnostic_lines, grouped, printable};
 
-use crate::terminal::{
-    BOLD, DIM, LABEL, counted, diagnostic_lines, finding_line, first_lines, more_line, printable, scaled,
-};
-
-const LABEL_WIDTH: usize = 12;
+const STYLES: Styles = Styles { label: LABEL, remark: DIM, high: ERROR, medium: WARNING };
 const DEFAULT_WIDTH: usize = 120;
-const MAX_FINDINGS: usize = 12;
+const MIN_WIDTH: usize = 40;
 const MAX_DIAGNOSTICS: usize = 12;
 
-pub(crate) fn render(gathered: &RepoRun, output: &Path) -> Result<String> {
+pub(crate) fn render(gathered: &RepoRun, output: &Path, verbose: bool) -> Result<String> {
     let document = &gathered.document;
     let commit = document.repo.git_commit.as_ref().map_or(String::new(), |commit| format!(" at {commit:.7}"));
     let heading = format!(
@@ -27,61 +24,43 @@ pub(crate) fn render(gathered: &RepoRun, output: &Path) -> Result<String> {
         printable(&document.repo.root),
         counted(gathered.file_count as u64, "file")
     );
+    let facts = summary::facts(&gathered.snapshot()?, width(), &STYLES)?;
 
-    let width = terminal_size::terminal_size_of(std::io::stdout())
-        .map_or(DEFAULT_WIDTH, |(width, _)| usize::from(width.0).max(60));
-    let row = |(label, text): &(&str, String)| {
-        format!("  {LABEL}{label:LABEL_WIDTH$}{LABEL:#}{}\n", fitted(text, width - LABEL_WIDTH - 2))
-    };
-    let mut facts: String = highlights::rows(&gathered.snapshot()?)?.iter().map(row).collect();
-    // These are never cut to the screen's width.
-    for (index, line) in not_read::lines(&document.not_read).iter().enumerate() {
-        let label = if index == 0 { "Not read" } else { "" };
-        facts += &format!("  {LABEL}{label:LABEL_WIDTH$}{LABEL:#}{}\n", printable(line));
-    }
-    let risks: Vec<_> = document.risks().collect();
-    let findings = first_lines(&risks, MAX_FINDINGS, "", |finding| finding_line(finding));
+    let probes: Vec<_> = gathered.runs.iter().map(cost).collect();
+    let each_probe = if verbose { summary::cost_table(&probes) } else { String::new() };
+    let footer = format!(
+        "{DIM}{}{each_probe}{DIM:#}Wrote {}\n",
+        summary::costs_in_short(&probes),
+        printable(&output.join(DOCUMENT).to_string_lossy())
+    );
 
-    let name_width = gathered.runs.iter().map(|run| run.manifest().name.as_str().len()).max().unwrap_or(0);
-    let probes: String = gathered
-        .runs
-        .iter()
-        .map(|run| format!("  {DIM}{:name_width$}  {}{DIM:#}\n", run.manifest().name, cost(run)))
-        .collect();
-    let footer = format!("Wrote {}\n", printable(&output.join(DOCUMENT).to_string_lossy()));
-
-    let sections = [heading, facts, findings, diagnostics(document), probes, footer];
+    let sections = [heading, facts, diagnostics(document), footer];
     Ok(sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n"))
 }
 
-fn fitted(text: &str, width: usize) -> String {
-    let line = printable(text);
-    if line.chars().count() <= width { line } else { line.chars().take(width - 1).chain(['…']).collect() }
+/// The terminal's or, where the output goes elsewhere, what `COLUMNS` says.
+fn width() -> usize {
+    let of_terminal = terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| usize::from(width.0));
+    let width = of_terminal.or_else(|| std::env::var("COLUMNS").ok()?.parse().ok());
+    width.unwrap_or(DEFAULT_WIDTH).max(MIN_WIDTH)
 }
 
-fn cost(run: &ProbeRun) -> String {
-    let verb = match run.status() {
-        Status::Skipped => return "skipped".to_owned(),
-        Status::NotApplicable => return "does not apply".to_owned(),
-        Status::Failed => "failed",
-        Status::Ok if run.cache_hit => "cached",
-        Status::Ok => "ran",
-    };
-    format!("{verb:6} {:7.1} ms {:>8} fuel", run.elapsed.as_secs_f64() * 1000.0, scaled(run.usage().fuel))
+fn cost(run: &ProbeRun) -> ProbeCost<'_> {
+    ProbeCost {
+        name: run.manifest().name.as_str(),
+        status: run.status(),
+        cached: run.cache_hit,
+        elapsed: run.elapsed,
+        fuel: run.usage().fuel,
+    }
 }
 
-/// The diagnostics, errors first. One that several probes gave is shown once, and where they are
-/// too many for a screen, every kind is shown before any is repeated.
+/// As many diagnostics as suit a screen, errors first, and a count of the rest.
 pub(crate) fn diagnostics(document: &Document) -> String {
-    let mut seen = BTreeSet::new();
-    let distinct = document.diagnostics.iter().filter(|one| seen.insert((&one.id, &one.path, one.line, &one.message)));
-    let mut counts = BTreeMap::new();
-    let mut ranked: Vec<_> =
-        distinct.map(|one| (*counts.entry(&one.id).and_modify(|count| *count += 1).or_insert(0), one)).collect();
-    ranked.sort_by_key(|(repeats, one)| (*repeats > 0, one.severity, *repeats));
-
-    let (shown, more) = words::cut(&ranked, MAX_DIAGNOSTICS);
-    let mut shown: Vec<_> = shown.iter().map(|(_, one)| *one).collect();
+    let Ranking { ranked: mut shown, repeats } = rank(document, |_| true);
+    let left_out = repeats + shown.len().saturating_sub(MAX_DIAGNOSTICS);
+    shown.truncate(MAX_DIAGNOSTICS);
     shown.sort_by_key(|one| (one.severity, &one.path, one.line));
-    shown.into_iter().map(diagnostic_lines).chain([more_line(more, "")]).collect()
+    let more = (left_out > 0).then(|| format!("{DIM}and {} more{ALL_IN_JSON}{DIM:#}\n", grouped(left_out as u64)));
+    shown.into_iter().map(diagnostic_lines).chain(more).collect()
 }

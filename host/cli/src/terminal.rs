@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 pub(crate) use codegenie_base::text::printable;
 pub(crate) use codegenie_base::words::{counted, grouped, scaled};
 use codegenie_base::{Error, Result, words};
-use codegenie_document::{Diagnostic, Level, ReportedFinding, Severity, UnreadFile};
+use codegenie_document::{Diagnostic, Level, UnreadFile};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::logging;
@@ -98,21 +98,6 @@ pub(crate) fn not_read(files: &[UnreadFile]) -> String {
     let lines: String =
         codegenie_report::not_read::lines(files).iter().map(|line| format!("  {}\n", printable(line))).collect();
     if lines.is_empty() { lines } else { format!("\n{WARNING}Not read{WARNING:#}\n{lines}") }
-}
-
-pub(crate) fn finding_line(ReportedFinding { severity, finding, .. }: &ReportedFinding) -> String {
-    let style = match severity {
-        Severity::High => ERROR,
-        Severity::Medium => WARNING,
-        Severity::Low => LABEL,
-    };
-    let place = place(&finding.path, finding.line);
-    format!(
-        "{style}{}:{style:#} {place}{} {DIM}[{}]{DIM:#}\n",
-        severity.name(),
-        printable(&finding.message),
-        printable(&finding.id)
-    )
 }
 
 fn place(path: &str, line: Option<u32>) -> String {

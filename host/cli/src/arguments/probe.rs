@@ -6,9 +6,12 @@ use clap::{Subcommand, ValueEnum};
 use codegenie_document::Digest;
 use codegenie_loader::Source;
 
+use super::examples;
+
 #[derive(Subcommand)]
 pub(crate) enum Probe {
     /// Show what a component may read and use, without touching any repository
+    #[command(after_help = examples::PROBE_INSPECT)]
     Inspect {
         /// The component
         file: Source,
@@ -17,6 +20,7 @@ pub(crate) enum Probe {
         json: bool,
     },
     /// Install a component, so that every gather runs it
+    #[command(after_help = examples::PROBE_ADD)]
     Add {
         /// The component
         file: Source,
@@ -25,13 +29,16 @@ pub(crate) enum Probe {
         digest: Option<Digest>,
     },
     /// Show the built-in, installed and configured probes
+    #[command(after_help = examples::PROBE_LIST)]
     List,
     /// Uninstall a probe
+    #[command(after_help = examples::PROBE_REMOVE)]
     Remove {
         /// Its name
         name: String,
     },
     /// Write a working probe project into a new folder of this name
+    #[command(after_help = examples::PROBE_NEW)]
     New {
         /// publisher.name
         name: String,
@@ -40,6 +47,7 @@ pub(crate) enum Probe {
         lang: Language,
     },
     /// Run a component twice on each folder in DIR, and compare with DIR/<folder>.expected.json
+    #[command(after_help = examples::PROBE_TEST)]
     Test {
         /// The component
         file: Source,

@@ -34,9 +34,12 @@ pub(crate) struct Gather {
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Format {
+    /// The commands, packages, findings, CI and deployment, for a terminal
     #[default]
     Summary,
+    /// The whole document
     Yaml,
+    /// The same, as JSON
     Json,
     /// A brief for a person or a coding agent
     Markdown,
@@ -61,7 +64,7 @@ impl Format {
 
 #[derive(Args)]
 pub(crate) struct Diff {
-    /// A revision, dir:PATH for a folder, or context:PATH for earlier output
+    /// A revision, dir:PATH for a folder, or context:PATH for earlier output. A..B and A...B give both sides, as in git
     pub(crate) base: String,
     /// Likewise [default: the work tree]
     pub(crate) head: Option<String>,
@@ -71,6 +74,15 @@ pub(crate) struct Diff {
     /// Exit with 7 on a severity and above (high, medium, low), on kinds such as package.added or 'ci.*', or if coverage is lost
     #[arg(long, value_name = "KIND", value_delimiter = ',')]
     pub(crate) fail_on: Vec<String>,
+    /// Let the change with this id pass
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    pub(crate) accept: Vec<String>,
+    /// Let the changes that this YAML file lists pass. One in the repository is read from the base, never from the head
+    #[arg(long, value_name = "FILE")]
+    pub(crate) accept_file: Option<PathBuf>,
+    /// Report packages that these OSV records newly affect: a file, a zip or a folder
+    #[arg(long, value_name = "PATH")]
+    pub(crate) advisories: Option<PathBuf>,
     /// What to print
     #[arg(long, value_enum, default_value_t)]
     pub(crate) format: DiffFormat,

@@ -28,7 +28,7 @@ pub(crate) struct Scan {
     /// Keep the result cache here, not in ~/.cache/codegenie
     #[arg(long, value_name = "DIR", env = "CODEGENIE_CACHE_DIR")]
     pub(crate) cache_dir: Option<PathBuf>,
-    /// Don't run `node --version`, or ask npm and pip for their settings
+    /// Don't run `node --version`, or ask npm, Yarn and pip for their settings
     #[arg(long, env = "CODEGENIE_NO_EXEC", value_parser = BoolishValueParser::new())]
     pub(crate) no_exec: bool,
     /// The repository is your own, so the cache, configuration and probes may lie in it, and git may use alternates

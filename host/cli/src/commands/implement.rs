@@ -4,9 +4,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use codegenie_base::Result;
-use codegenie_implement::{EngineChoice, EngineKind, ForgeKind, Inputs, Options, Outcome, Repository, Verdict};
+use codegenie_diff::{Acceptances, Diff, Policy};
+use codegenie_document::Severity;
+use codegenie_gather::ScanOptions;
+use codegenie_implement::{EngineChoice, EngineKind, ForgeKind, Inputs, Options, Outcome, Repository, Tokens, Verdict};
 use codegenie_sanitize::Sanitizer;
 
+use super::diff::sides::{Side, Sides};
 use crate::arguments::implement::{Engine, Forge, Implement};
 use crate::arguments::{Global, Scan};
 use crate::exit::Exit;
@@ -14,6 +18,12 @@ use crate::terminal::{self, BOLD, DIM, ERROR, GOOD, LABEL, WARNING, printable};
 use crate::{logging, setup};
 
 pub(crate) fn run(global: &Global, arguments: &Implement) -> Result<Exit> {
+    if arguments.list {
+        return list();
+    }
+    if let Some(id) = &arguments.abandon {
+        return abandon(id);
+    }
     let resumed = arguments.resume.as_deref().map(codegenie_implement::resume).transpose()?;
     let specs = resumed.as_ref().map_or_else(|| arguments.specs.clone(), |run| vec![run.spec.clone()]);
     let repository = Repository::open(resumed.as_ref().map_or(&arguments.repo, |run| &run.repository))?;
@@ -22,11 +32,31 @@ pub(crate) fn run(global: &Global, arguments: &Implement) -> Result<Exit> {
     let scan = Scan { no_cache: true, ..Scan::default() };
     let config = setup::config(global, &scan, roots)?;
     let gatherer = setup::gatherer(global, &scan, roots)?;
+    let gather = |revision: &str| {
+        // The user runs git in this repository, so its alternates and links are the user's own.
+        let options = ScanOptions { trusted: true, revision: Some(revision.to_owned()), exclude: Vec::new() };
+        gatherer.gather(repository.root().clone(), &options)?.snapshot()
+    };
+    Acceptances::of_ids(&arguments.accept)?;
+    let gate = |base: &str, head: &str| {
+        let [base, head] = [base, head].map(|commit| Side::Commit(repository.root().clone(), commit.to_owned()));
+        let scan = Scan { trust_repo: true, ..Scan::default() };
+        let [base, head] = Sides::new(base, head).snapshots(&gatherer, &scan, |_, error| error)?;
+        let policy = Policy {
+            fail_on: &[Severity::High.name().to_owned()],
+            acceptances: Acceptances::of_ids(&arguments.accept)?,
+            advisories: None,
+            well_known: gatherer.catalogs().entries("well_known_packages")?,
+        };
+        Diff::between(&base, &head, &policy)
+    };
     let inputs = Inputs {
         repository: &repository,
         options: &resumed.map_or_else(|| options(arguments), |run| options(arguments).resuming(run)),
         config: &config,
-        gatherer: &gatherer,
+        gather: &gather,
+        gate: &gate,
+        catalogs: gatherer.catalogs(),
         sanitizer: &Sanitizer::for_config(&config, &[repository.root().path()])?,
         say: &say,
     };
@@ -37,10 +67,50 @@ pub(crate) fn run(global: &Global, arguments: &Implement) -> Result<Exit> {
         })?
     } else {
         codegenie_implement::catch_signals()?;
-        show(codegenie_implement::implement(&inputs, &specs)?, |path, outcome| ending(path, outcome, arguments))?
+        let outcomes = codegenie_implement::implement(&inputs, &specs)?;
+        let worked_on = outcomes.iter().filter_map(|(_, outcome)| outcome.as_ref().ok()?.as_ref());
+        let used: Vec<Tokens> = worked_on.map(|outcome| outcome.tokens).collect();
+        let exits = show(outcomes, |path, outcome| ending(path, outcome, arguments))?;
+        if used.len() > 1 {
+            say("all specs", &format!("tokens: {}", used.into_iter().fold(Tokens::default(), Tokens::plus)));
+        }
+        exits
     };
-    // A failure counts for more than a missing test.
+    // A failure counts for more than a doubt.
     Ok(exits.into_iter().filter(|exit| *exit != Exit::Done).min().unwrap_or(Exit::Done))
+}
+
+fn list() -> Result<Exit> {
+    let runs = codegenie_implement::stopped_runs()?;
+    if runs.is_empty() {
+        terminal::print_to_stderr("There is no stopped run.\n");
+    }
+    let mut exit = Exit::Done;
+    for run in runs {
+        match run {
+            Ok(run) => {
+                let headline = if run.is_under_way { "under way," } else { "stopped while" };
+                let mut lines = vec![
+                    ("repository", run.origin.repository.display().to_string()),
+                    ("spec", run.origin.spec.display().to_string()),
+                ];
+                lines.extend(run.cause.map(|cause| ("cause", cause)));
+                terminal::print_styled(&section(Path::new(&run.id), &format!("{headline} {}", run.phase), lines))?;
+            }
+            Err(error) => {
+                terminal::report_error(&error);
+                exit = Exit::Failed;
+            }
+        }
+    }
+    Ok(exit)
+}
+
+fn abandon(id: &str) -> Result<Exit> {
+    let folder = codegenie_implement::abandon(id)?;
+    let lines = vec![("audit log", folder.join("audit.jsonl").display().to_string())];
+    terminal::print_styled(&section(Path::new(id), "abandoned; its branch keeps what was committed", lines))?;
+    Ok(Exit::Done)
 }
 
 fn options(arguments: &Implement) -> Options {
@@ -50,7 +120,12 @@ fn options(arguments: &Implement) -> Options {
         Engine::Huggingface => Some(EngineKind::Huggingface),
     };
     Options {
-        engine: EngineChoice { kind, model: arguments.model.clone(), endpoint: arguments.endpoint.clone() },
+        engine: EngineChoice {
+            kind,
+            model: arguments.model.clone(),
+            endpoint: arguments.endpoint.clone(),
+            api_key_env: arguments.api_key_env.clone(),
+        },
         verify: arguments.verify.clone(),
         verify_passes: arguments.verify_passes,
         max_iterations: arguments.max_iterations,
@@ -65,6 +140,12 @@ fn options(arguments: &Implement) -> Options {
         }),
         sandbox: !arguments.no_sandbox,
         install_scripts: arguments.allow_install_scripts,
+        allowed_paths: arguments.allow_path.clone(),
+        accepted: arguments.accept.clone(),
+        fix_failing_base: arguments.fix_failing_base,
+        max_tokens: arguments.max_tokens,
+        deadline: arguments.deadline,
+        stack: arguments.stack,
     }
 }
 
@@ -95,32 +176,52 @@ fn section(spec: &Path, headline: &str, lines: Vec<(&str, String)>) -> String {
 
 fn ending(spec: &Path, outcome: Option<Outcome>, arguments: &Implement) -> (Exit, String) {
     let Some(outcome) = outcome else {
-        return (Exit::Done, section(spec, "its branch is merged; to build it again, delete that", Vec::new()));
+        return (
+            Exit::Done,
+            section(spec, "its branch is merged; to build it again, change the spec and delete the branch", Vec::new()),
+        );
     };
     let (exit, style, word) = match &outcome.verdict {
         Ok(Verdict::Passed) => (Exit::Done, GOOD, "passed"),
-        Ok(Verdict::Unverified) => {
-            (Exit::GateFailed, WARNING, "unverified, since no test command covers the change; name one with `--verify`")
-        }
+        Ok(Verdict::Unverified) => (Exit::GateFailed, WARNING, "unverified"),
         Ok(Verdict::Failed) => (Exit::Failed, ERROR, "failed"),
         Err(_) => (Exit::Failed, ERROR, "stopped"),
     };
     let mut lines = vec![("branch", outcome.branch)];
-    lines.extend(outcome.checks.into_iter().filter(|_| exit == Exit::Failed).map(|check| ("check", check)));
+    lines.extend(outcome.checks.into_iter().filter(|_| exit != Exit::GateFailed).map(|check| ("check", check)));
+    lines.extend(outcome.reasons.into_iter().map(|reason| ("why", reason)));
     lines.extend(
         outcome.pull_request.map(|url| ("pull request", if exit == Exit::Done { url } else { url + " (draft)" })),
     );
+    lines.push(("tokens", outcome.tokens.to_string()));
     lines.push(("audit log", outcome.audit_log.display().to_string()));
     lines.extend(outcome.worktree.map(|path| ("worktree", path.display().to_string())));
     if let Err(error) = &outcome.verdict {
         terminal::report_error(error);
-        let flags = [
-            (arguments.push_pr, " --push-pr"),
-            (arguments.no_sandbox, " --no-sandbox"),
-            (arguments.allow_install_scripts, " --allow-install-scripts"),
-        ];
-        let flags: String = flags.iter().filter(|(is_set, _)| *is_set).map(|(_, flag)| *flag).collect();
-        lines.push(("to go on", format!("codegenie implement --resume {}{flags}", outcome.id)));
+        lines.push(("to go on", format!("codegenie implement --resume {}{}", outcome.id, flags_to_repeat(arguments))));
     }
     (exit, section(spec, &format!("{style}{word}{style:#}"), lines))
+}
+
+/// The permissions and limits that a resumed run must be given again, as a shell takes them.
+fn flags_to_repeat(arguments: &Implement) -> String {
+    let switches = [
+        (arguments.push_pr, " --push-pr"),
+        (arguments.no_sandbox, " --no-sandbox"),
+        (arguments.allow_install_scripts, " --allow-install-scripts"),
+        (arguments.fix_failing_base, " --fix-failing-base"),
+    ];
+    let mut flags: String = switches.iter().filter(|(is_set, _)| *is_set).map(|(_, flag)| *flag).collect();
+    for glob in &arguments.allow_path {
+        flags += &format!(" --allow-path {}", quoted(glob));
+    }
+    flags.extend(arguments.accept.iter().map(|id| format!(" --accept {}", quoted(id))));
+    flags.extend(arguments.max_tokens.map(|tokens| format!(" --max-tokens {tokens}")));
+    flags.extend(arguments.deadline.map(|time| format!(" --deadline {}", time.as_secs())));
+    flags
+}
+
+fn quoted(word: &str) -> String {
+    let is_plain = word.chars().all(|character| character.is_ascii_alphanumeric() || "-_./".contains(character));
+    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }

@@ -6,6 +6,7 @@ pub(crate) mod diff;
 pub(crate) mod gather;
 #[cfg(feature = "implement")]
 pub(crate) mod implement;
+pub(crate) mod mcp;
 pub(crate) mod probe;
 pub(crate) mod reference;
 #[cfg(feature = "research")]

@@ -23,7 +23,7 @@ pub(crate) fn run(global: &Global, arguments: &Gather) -> Result<Exit> {
     let options = setup::options(&arguments.scan, arguments.rev.as_deref());
     let mut written = gatherer.gather_and_write(root, &arguments.path, arguments.out.as_deref(), &options)?;
 
-    print(&written, arguments.format)?;
+    print(&written, arguments.format, global.verbose)?;
     if arguments.format != Format::Summary && !logging::is_json() {
         terminal::print_to_stderr(&summary::diagnostics(&written.run.document));
     }
@@ -37,9 +37,9 @@ pub(crate) fn run(global: &Global, arguments: &Gather) -> Result<Exit> {
     Ok(exit)
 }
 
-fn print(Written { run, folder }: &Written, format: Format) -> Result<()> {
+fn print(Written { run, folder }: &Written, format: Format, verbose: bool) -> Result<()> {
     match format {
-        Format::Summary => terminal::print_styled(&summary::render(run, folder.path())?),
+        Format::Summary => terminal::print_styled(&summary::render(run, folder.path(), verbose)?),
         Format::Yaml => terminal::print(&yaml::of(&run.document)?),
         Format::Json => terminal::print(&json::pretty(&run.document)?),
         Format::Markdown => terminal::print(&brief::render(&run.snapshot()?)?),

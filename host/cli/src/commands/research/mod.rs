@@ -1,15 +1,18 @@
 //! `codegenie research`
 
+mod row;
 mod table;
 
-use codegenie_base::Result;
+use codegenie_base::words::listed;
+use codegenie_base::{Error, Result};
 use codegenie_config::CachePart;
 use codegenie_config::programs::Programs;
-use codegenie_document::{Document, Level, Snapshot};
+use codegenie_document::{Diagnostic, Document, Level, Snapshot, Status};
 use codegenie_output::OutputFile;
 use codegenie_repo::Root;
 use codegenie_report::not_read;
-use codegenie_research::{Network, Settings, research, to_json};
+use codegenie_research::manifest::Manifest;
+use codegenie_research::{Network, Settings, release_notes, research, to_json};
 use codegenie_sanitize::Sanitizer;
 
 use crate::arguments::research::Research;
@@ -18,6 +21,7 @@ use crate::exit::Exit;
 use crate::{logging, setup, terminal};
 
 const MANIFEST: &str = "knowledge-manifest.json";
+const MAX_NAMED: usize = 3;
 
 pub(crate) fn run(global: &Global, arguments: &Research) -> Result<Exit> {
     let root = Root::open(&arguments.path)?;
@@ -41,6 +45,7 @@ pub(crate) fn run(global: &Global, arguments: &Research) -> Result<Exit> {
     let bar = terminal::progress(Some(0), "{msg:16} {bar:40} {pos}/{len}");
     let settings = Settings {
         config: &config.research,
+        mirror_of: &arguments.mirror_of,
         network: match (arguments.offline, arguments.refresh) {
             (true, _) => Network::Never,
             (_, true) => Network::Always,
@@ -63,13 +68,42 @@ pub(crate) fn run(global: &Global, arguments: &Research) -> Result<Exit> {
     file.write(&json)?;
 
     match arguments.format {
+        _ if !arguments.notes.is_empty() => {
+            terminal::print(&sanitizer.text(&release_notes(&manifest, &arguments.notes)?))
+        }
         PlainFormat::Summary => terminal::print_styled(&sanitizer.text(&table::render(&manifest, file.path()))),
         PlainFormat::Json => terminal::print(&json),
     }?;
     for warning in table::warnings(&manifest) {
         terminal::warn(&sanitizer.text(&warning));
     }
-    Ok(Exit::Done)
+    let failures = if arguments.strict { strict_failures(&manifest, &snapshot.document) } else { Vec::new() };
+    for failure in &failures {
+        terminal::report_error(&Error::failed(sanitizer.text(failure)).hint("the warnings say why; `--strict` is on"));
+    }
+    Ok(if failures.is_empty() { Exit::Done } else { Exit::GateFailed })
+}
+
+/// A package in a file that was not read could not be asked about either.
+fn strict_failures(manifest: &Manifest, document: &Document) -> Vec<String> {
+    let mut failures = Vec::new();
+    let unasked: Vec<&str> = manifest.unasked().into_iter().map(|package| package.id.as_str()).collect();
+    if !unasked.is_empty() {
+        let count = terminal::counted(unasked.len() as u64, "package");
+        failures.push(format!("{count} could not be asked about: {}", listed(&unasked, MAX_NAMED)));
+    }
+    let has_failed = document.graph_probes().any(|(probe, _)| document.status(probe.as_str()) == Some(Status::Failed));
+    if has_failed || !document.not_read.is_empty() || !graph_errors(document).is_empty() {
+        failures
+            .push("some manifests or lockfiles were not read, so their packages could not be asked about".to_owned());
+    }
+    failures
+}
+
+fn graph_errors(document: &Document) -> Vec<&Diagnostic> {
+    let graphs: Vec<_> = document.graph_probes().map(|(probe, _)| Some(probe)).collect();
+    let errors = document.diagnostics.iter().filter(|one| one.severity == Level::Error);
+    errors.filter(|one| graphs.contains(&one.probe.as_ref())).collect()
 }
 
 fn is_home_or_above(root: &Root) -> bool {
@@ -90,10 +124,7 @@ fn snapshot(global: &Global, arguments: &Research, root: &Root) -> Result<Snapsh
 
 /// Says which dependencies the manifest will lack.
 fn warn_of_gaps(document: &Document) {
-    let graphs: Vec<_> = document.graph_probes().map(|(probe, _)| Some(probe)).collect();
-    let errors =
-        document.diagnostics.iter().filter(|one| one.severity == Level::Error && graphs.contains(&one.probe.as_ref()));
-    for error in errors.filter(|_| !logging::is_json()) {
+    for error in graph_errors(document).into_iter().filter(|_| !logging::is_json()) {
         terminal::print_to_stderr(&terminal::diagnostic_lines(error));
     }
     for line in not_read::lines(&document.not_read) {

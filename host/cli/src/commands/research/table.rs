@@ -1,33 +1,23 @@
 //! The manifest as a table, and its warnings in few lines.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use codegenie_base::words::listed;
-use codegenie_research::manifest::{Code, Manifest, Occurrence, Package, Status};
+use codegenie_research::manifest::{Code, Manifest, Status};
 
+use super::row::{self, COLUMNS, Row};
 use crate::terminal::{BOLD, DIM, WARNING, counted, printable};
 
-const HEADINGS: [&str; 7] = ["Package", "Declared", "Locked", "Latest", "Published", "Licence", ""];
-const MAX_WIDTHS: [usize; 7] = [44, 20, 20, 20, 10, 20, 60];
 const MAX_NAMED: usize = 3;
 
 pub(super) fn render(manifest: &Manifest, path: &Path) -> String {
-    let asked = manifest.packages.iter().filter(|package| package.status != Status::Invalid);
-    let rows: Vec<[String; 7]> = [HEADINGS.map(str::to_owned)].into_iter().chain(asked.map(row)).collect();
-    let widths: [usize; 7] = std::array::from_fn(|column| {
-        rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(MAX_WIDTHS[column])
-    });
-    let line = |(index, row): (usize, &[String; 7])| {
-        let [cells @ .., remark] = std::array::from_fn::<_, 7, _>(|column| fitted(&row[column], widths[column]));
-        match (index, cells.join("  "), remark.trim_end()) {
-            (0, cells, _) => format!("{BOLD}{}{BOLD:#}\n", cells.trim_end()),
-            (_, cells, "") => format!("{}\n", cells.trim_end()),
-            (_, cells, remark) => format!("{cells}  {WARNING}{remark}{WARNING:#}\n"),
-        }
-    };
-    let table =
-        if rows.len() > 1 { rows.iter().enumerate().map(line).collect::<String>() + "\n" } else { String::new() };
+    let mut asked: Vec<_> = manifest.packages.iter().filter(|package| package.status != Status::Invalid).collect();
+    // Stable, so that equals stay in the order of their ids.
+    asked.sort_by_cached_key(|package| Reverse(row::distance(package)));
+    let rows: Vec<Row> = asked.into_iter().map(Row::of).collect();
+    let table = if rows.is_empty() { String::new() } else { lines(&rows) + "\n" };
 
     let statuses = [
         (Status::Resolved, "resolved"),
@@ -41,49 +31,42 @@ pub(super) fn render(manifest: &Manifest, path: &Path) -> String {
     let counts: String =
         counts.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!(", {count} {word}")).collect();
     let total = counted(manifest.packages.len() as u64, "package");
-    format!("{table}{total}{counts}\n{DIM}Wrote {}{DIM:#}\n", printable(&path.to_string_lossy()))
+    let gaps = without_registry(manifest);
+    format!("{table}{total}{counts}\n{gaps}{DIM}Wrote {}{DIM:#}\n", printable(&path.to_string_lossy()))
+}
+
+/// A column in which no row has anything is left out.
+fn lines(rows: &[Row]) -> String {
+    let mut columns = Vec::new();
+    for (column, (heading, max_width)) in COLUMNS.into_iter().enumerate() {
+        let widest = rows.iter().map(|row| row.cells[column].chars().count()).max().unwrap_or(0);
+        if widest > 0 {
+            columns.push((column, widest.max(heading.len()).min(max_width)));
+        }
+    }
+    let line = |cells: &[String]| {
+        columns.iter().map(|&(column, width)| fitted(&cells[column], width)).collect::<Vec<_>>().join("  ")
+    };
+    let mut text = format!("{BOLD}{}{BOLD:#}\n", line(&COLUMNS.map(|(heading, _)| heading.to_owned())).trim_end());
+    for row in rows {
+        text += line(&row.cells).trim_end();
+        text += "\n";
+        for remark in &row.remarks {
+            text += &format!("  {WARNING}{remark}{WARNING:#}\n");
+        }
+    }
+    text
+}
+
+fn without_registry(manifest: &Manifest) -> String {
+    let counts = manifest.summary.ecosystems_without_registry.iter();
+    let named: Vec<String> =
+        counts.map(|(name, count)| format!("{name} ({})", counted(*count as u64, "package"))).collect();
+    if named.is_empty() { String::new() } else { format!("No registry for {}\n", printable(&named.join(", "))) }
 }
 
 fn fitted(text: &str, width: usize) -> String {
     if text.chars().count() > width { format!("{text:.0$}…", width - 1) } else { format!("{text:width$}") }
-}
-
-fn row(package: &Package) -> [String; 7] {
-    let distinct =
-        |field: fn(&Occurrence) -> Option<&str>| package.occurrences.iter().filter_map(field).collect::<BTreeSet<_>>();
-    let (declared, locked) =
-        (distinct(|one| one.declared_version.as_deref()), distinct(|one| one.locked_version.as_deref()));
-    let latest = package.latest.as_ref().map(|latest| &latest.release);
-    let is_latest = |version: &str| latest.is_some_and(|latest| latest.version == version);
-    let is_pinned = |version: &str| declared.iter().any(|specifier| specifier.trim_start_matches('=') == version);
-    let in_use = package.release_index.iter().filter(|release| {
-        (locked.contains(release.version.as_str()) || is_pinned(&release.version)) && !is_latest(&release.version)
-    });
-    let flags = in_use.chain(latest).flat_map(|release| {
-        let flags = [(release.deprecated, "deprecated"), (release.yanked, "yanked")];
-        flags
-            .into_iter()
-            .filter(|(flag, _)| *flag == Some(true))
-            .map(|(_, word)| format!("{} is {word}", release.version))
-    });
-    let status = match package.status {
-        Status::Partial if package.warning_codes.contains(&Code::CacheExpired) => Some("stale"),
-        Status::NotFound => Some("not found"),
-        Status::Unavailable => Some("unavailable"),
-        _ => None,
-    };
-    let project = package.metadata.project_status.as_deref().filter(|status| *status != "active");
-    let remarks: Vec<String> = status.into_iter().chain(project).map(str::to_owned).chain(flags).collect();
-    let cells = [
-        package.id.clone(),
-        Vec::from_iter(declared.iter().copied()).join(", "),
-        Vec::from_iter(locked.iter().copied()).join(", "),
-        latest.map(|latest| latest.version.clone()).unwrap_or_default(),
-        format!("{:.10}", latest.and_then(|latest| latest.published_at.as_deref()).unwrap_or_default()),
-        package.metadata.license.clone().unwrap_or_default(),
-        remarks.join(", "),
-    ];
-    cells.map(|cell| printable(&cell))
 }
 
 /// One line for each cause, however many packages it struck. A member is no cause for a warning here.

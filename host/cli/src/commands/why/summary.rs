@@ -52,7 +52,11 @@ fn origin(provenance: &Provenance) -> String {
     };
     match provenance {
         Provenance::AppDirect(one) => {
-            let advice = format!("change {}{}", one.manifest_path, only_dev(one.dev));
+            let file = match &one.version_file {
+                Some(file) => format!("{file}, which sets its version for {}", one.manifest_path),
+                None => one.manifest_path.clone(),
+            };
+            let advice = format!("change {file}{}", only_dev(one.dev));
             let own = vec![one.package.clone()];
             let drawing = tree::draw(&one.declarations, [&own].into_iter().chain(&one.other_chains));
             line("Direct dependency", &advice, one.confidence, &one.notes) + &drawing
@@ -62,7 +66,7 @@ fn origin(provenance: &Provenance) -> String {
                 [start, _, ..] => {
                     format!("update {start}, or override it, in {}{}", one.manifest_path, only_dev(one.dev))
                 }
-                _ => format!("refresh {}", one.manifest_path),
+                _ => format!("{} lists it{}", one.manifest_path, only_dev(one.dev)),
             };
             let drawing = tree::draw(&one.declarations, [&one.chain].into_iter().chain(&one.other_chains));
             line("Transitive dependency", &advice, one.confidence, &one.notes) + &drawing

@@ -12,7 +12,8 @@ const MAX_CHAINS: usize = 20;
 const MAX_END: usize = 10;
 
 pub(super) fn draw<'a>(declarations: &[Declaration], chains: impl Iterator<Item = &'a Vec<String>>) -> String {
-    let (shown, more) = words::cut(declarations, MAX_CHAINS);
+    let declarations = Declaration::distinct(declarations);
+    let (shown, more) = words::cut(&declarations, MAX_CHAINS);
     let by_start: HashMap<&String, &Vec<String>> = chains.filter_map(|chain| Some((chain.first()?, chain))).collect();
     let mut manifests: BTreeMap<&str, Vec<(&Declaration, &[String])>> = BTreeMap::new();
     for (declaration, chain) in shown.iter().filter_map(|one| Some((one, by_start.get(&one.package)?))) {

@@ -2,7 +2,9 @@
 
 use codegenie_vuln_provenance::{Answers, Cause, Outcome};
 
-use crate::terminal::{GOOD, WARNING, counted};
+use crate::terminal::{DIM, GOOD, WARNING, counted};
+
+const LEFT_OUT: &str = "That leaves out code that was copied in, and what build and test tools fetch for themselves.";
 
 /// Empty if the package was found and nothing could hide another.
 pub(super) fn render(answers: &Answers, has_advisories: bool, has_sbom: bool) -> String {
@@ -14,8 +16,10 @@ pub(super) fn render(answers: &Answers, has_advisories: bool, has_sbom: bool) ->
     match answers.outcome {
         Outcome::Found if causes.is_empty() => String::new(),
         Outcome::Found => format!("{WARNING}There may be more:{WARNING:#} {causes}.\n"),
-        Outcome::Absent if has_advisories => format!("{GOOD}Absent.{GOOD:#} No {which} {place} is affected.\n"),
-        Outcome::Absent => format!("{GOOD}Absent.{GOOD:#} It is not {place}.\n"),
+        Outcome::Absent if has_advisories => {
+            format!("{GOOD}Absent.{GOOD:#} No {which} {place} is affected.\n{DIM}{LEFT_OUT}{DIM:#}\n")
+        }
+        Outcome::Absent => format!("{GOOD}Absent.{GOOD:#} It is not {place}.\n{DIM}{LEFT_OUT}{DIM:#}\n"),
         Outcome::CannotTell if answers.results.is_empty() => {
             let place = if answers.not_read.is_empty() { place } else { "that was read" };
             format!(
@@ -31,8 +35,12 @@ fn cause(cause: Cause, count: u64) -> String {
     match cause {
         Cause::FileNotRead => format!("{} not read", counted(count, "file")),
         Cause::ProbeFailed => format!("{} in reading", counted(count, "failure")),
+        Cause::FileInDoubt => format!("{} out of date or read in part", counted(count, "file")),
+        Cause::DeclaredNotListed => {
+            format!("{} of it as a tool or otherwise no package", counted(count, "declaration"))
+        }
         Cause::ProjectIncomplete => format!("{} whose indirect packages may be missing", counted(count, "project")),
-        Cause::VersionNotJudged => format!("{} of versions left open", counted(count, "comparison")),
+        Cause::VersionNotJudged => format!("{} that can't be judged", counted(count, "candidate")),
         Cause::PackageNotMatched => "packages that no advisory can be matched to".to_owned(),
         Cause::AdvisoryNotUsed => "advisories that can't be used".to_owned(),
         Cause::SbomMissing => "no SBOM for system packages".to_owned(),
