@@ -39,6 +39,7 @@ bench: guest-target script-tools
 	python3 -B bench/run.py target/release/codegenie target/release/examples/native $(REPOS)
 	python3 -B bench/scale.py target/release/codegenie
 	python3 -B bench/research.py target/release/codegenie
+	python3 -B bench/fleet.py target/release/codegenie
 
 fuel: build script-tools
 	python3 -B bench/fuel.py target/release/codegenie

@@ -4,16 +4,14 @@ Usage: run.py BINARY NATIVE [REPOS]. REPOS is a folder of repositories; without 
 """
 
 import json
-import os
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
 
+from measure import Cost, median, run
 from monorepo import FORMATS
 
 BINARY, NATIVE = (str(Path(argument).resolve()) for argument in sys.argv[1:3])
@@ -27,31 +25,6 @@ PEERS = {
     ],
     "syft": ["syft", "scan", "--quiet", "--output=cyclonedx-json"],
 }
-
-
-@dataclass(frozen=True)
-class Cost:
-    milliseconds: float
-    megabytes: float
-
-    def __str__(self) -> str:
-        return f"{self.milliseconds:7.1f} ms {self.megabytes:4.0f} MB"
-
-
-def run(command: list[str], home: Path) -> Cost:
-    environment = {"PATH": os.environ["PATH"], "HOME": str(home), "SYFT_CHECK_FOR_APP_UPDATE": "false"}
-    started = time.perf_counter()
-    child = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    elapsed = time.perf_counter() - started
-    child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode != 0:
-        sys.exit(f"error: {' '.join(command)} exited with {child.returncode}")
-    return Cost(elapsed * 1000, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
-
-
-def median(costs: list[Cost]) -> Cost:
-    return Cost(statistics.median(cost.milliseconds for cost in costs), max(cost.megabytes for cost in costs))
 
 
 def generate(folder: Path, scale: float, lockfile_format: str) -> Path:

@@ -15,6 +15,7 @@ mod ecosystems;
 mod file_set;
 mod first_release;
 mod fixtures;
+mod fleet;
 mod formats;
 mod gate;
 mod hostile_probes;

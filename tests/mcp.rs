@@ -193,3 +193,22 @@ fn the_manuals_configuration_starts_a_server() {
     session.call("brief", json!({})).unwrap();
     session.end();
 }
+
+#[test]
+fn find_is_offered_only_with_a_fleet() {
+    let scratch = crate::fleet::synced();
+    let tools = |session: &mut Session| fields(&session.ask("tools/list", json!({}))["tools"], &["name"]);
+    let mut plain = Session::start(&scratch, "mcp");
+    assert!(!items(&tools(&mut plain)).contains(&json!(["find"])));
+    plain.end();
+
+    let mut session = Session::start(&scratch, "mcp --fleet");
+    assert!(items(&tools(&mut session)).contains(&json!(["find"])));
+    let printed = scratch.run("fleet find lodash@<4.17.21 --format json").succeeds().json();
+    assert_eq!(session.data("find", json!({"package": "lodash@<4.17.21"})), printed);
+    scratch.run("fleet add elsewhere").succeeds();
+    let reply = session.call("find", json!({"package": "left-pad"})).unwrap();
+    assert!(reply.contains("cannot_tell") && reply.contains("1 repo not covered"), "{reply}");
+    session.refuses("find", json!({"advisories": "../home"}), OUTSIDE);
+    session.end();
+}

@@ -43,11 +43,6 @@ fn run(scratch: &Scratch, line: &str) -> Run {
     scratch.run(&format!("{line} {PROBE}"))
 }
 
-/// The given fields of each item.
-fn fields(list: &Value, names: &[&str]) -> Value {
-    items(list).iter().map(|item| names.iter().map(|name| item[name].clone()).collect::<Value>()).collect()
-}
-
 #[test]
 fn a_manifest_is_refused_with_the_cause() {
     let kind = json!({"severity": "high", "description": "Bad."});

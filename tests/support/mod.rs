@@ -58,6 +58,11 @@ pub fn items(list: &Value) -> &[Value] {
     list.as_array().map_or(&[], Vec::as_slice)
 }
 
+/// The given fields of each item.
+pub fn fields(list: &Value, names: &[&str]) -> Value {
+    items(list).iter().map(|item| names.iter().map(|name| item[name].clone()).collect::<Value>()).collect()
+}
+
 pub fn read_json(file: &Path) -> Value {
     serde_json::from_slice(&fs::read(file).unwrap()).unwrap()
 }

@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod exit;
+mod list_file;
 mod logging;
 mod setup;
 mod summary;
@@ -24,6 +25,7 @@ fn main() -> ExitCode {
         Command::Gather(arguments) => commands::gather::run(&global, &arguments),
         Command::Diff(arguments) => commands::diff::run(&global, &arguments),
         Command::Why(arguments) => commands::why::run(&global, &arguments),
+        Command::Fleet(arguments) => commands::fleet::run(&global, arguments),
         Command::Mcp(arguments) => commands::mcp::run(&global, arguments),
         #[cfg(feature = "research")]
         Command::Research(arguments) => commands::research::run(&global, &arguments),

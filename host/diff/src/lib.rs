@@ -21,6 +21,6 @@ mod side;
 
 pub use acceptances::{Acceptance, Acceptances, Unused, UnusedCause};
 pub use change::{Change, Unjudged};
-pub use compare::WellKnown;
+pub use compare::{WellKnown, leaves_unread};
 pub use diff::{Diff, Policy, UnjudgedPlace};
 pub use kind::Kind;

@@ -13,9 +13,8 @@ use crate::gatherer::{Gatherer, ScanOptions, Written};
 pub struct Batch<'a>(Vec<(&'a str, Result<Root>)>);
 
 impl<'a> Batch<'a> {
-    /// Takes one path a line. Blank lines, and those that start with `#`, are passed over.
-    pub fn open(list: &'a str) -> Self {
-        let paths = list.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    /// One that can't be opened fails when its turn comes.
+    pub fn open(paths: impl Iterator<Item = &'a str>) -> Self {
         Self(paths.map(|path| (path, Root::open(Path::new(path)).map_err(Error::from))).collect())
     }
 
@@ -38,7 +37,7 @@ impl<'a> Batch<'a> {
         options: &ScanOptions,
         report: impl Fn(&str, Result<Written>) -> Result<R> + Sync,
     ) -> Result<Vec<R>> {
-        parallel::try_map(&self.0, gatherer.jobs(), |(path, root)| {
+        parallel::try_map(&self.0, gatherer.config().jobs(), |(path, root)| {
             let gather = AssertUnwindSafe(|| {
                 let root = root.clone()?;
                 let out = out.map(|out| out.join(folder_name(&root)));

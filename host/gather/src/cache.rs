@@ -19,7 +19,7 @@ use crate::recorder::Transcript;
 use crate::result::ProbeResult;
 use crate::sanitized::Sanitized;
 
-const HOST_BUILD: &str = env!("CODEGENIE_HOST_BUILD");
+pub(crate) const HOST_BUILD: &str = env!("CODEGENIE_HOST_BUILD");
 const KEPT_PER_SLOT: usize = 4;
 
 /// How long [`Cache::collect_garbage`] lets a result go unused.

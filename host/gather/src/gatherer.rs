@@ -12,7 +12,8 @@ use codegenie_repo::{Globs, Repo, Revision, Root};
 use codegenie_sanitize::{Sanitizer, Shapes};
 
 use crate::answers::Sources;
-use crate::cache::Results;
+use crate::cache::{HOST_BUILD, Results};
+use crate::grants::granted;
 use crate::manifest::Manifest;
 use crate::memo::Memo;
 use crate::not_read::{self, NotRead};
@@ -101,6 +102,22 @@ impl Gatherer {
         &self.catalogs
     }
 
+    /// The user's settings.
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// The same text for as long as the same files would give the same facts.
+    pub fn fingerprint(&self) -> String {
+        let probes = self.plan.iter().map(|planned| {
+            let grants = granted(planned.manifest(), &self.config);
+            (planned.probe.digest(), planned.selected, planned.limits, &planned.config, grants)
+        });
+        let rejected: Vec<_> = self.rejected.iter().map(|one| (&one.name, one.id)).collect();
+        let terms = (HOST_BUILD, probes.collect::<Vec<_>>(), rejected, &self.catalogs, &self.config.exclude);
+        blake3::hash(format!("{terms:?}").as_bytes()).to_hex().to_string()
+    }
+
     /// Runs the probes. It writes to the cache, and nowhere else.
     pub fn gather(&self, root: Root, options: &ScanOptions) -> Result<RepoRun> {
         self.gather_side(root, options, SideOptions::default())
@@ -160,11 +177,6 @@ impl Gatherer {
         let run = self.gather(root, &options)?;
         folder.write(&run.output(), self.config.audit_records)?;
         Ok(Written { run, folder })
-    }
-
-    /// How many probes run at once, over all repositories.
-    pub(crate) fn jobs(&self) -> usize {
-        self.config.jobs()
     }
 
     /// Starts the programs that will surely be asked, since they take longer than the listing.

@@ -16,3 +16,4 @@ mod transport;
 
 pub use scanner::{Scanner, Side};
 pub use server::Server;
+pub use tools::Fleet;

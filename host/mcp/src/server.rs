@@ -18,7 +18,7 @@ use tokio::sync::Mutex;
 use crate::folders::Folders;
 use crate::reply;
 use crate::scanner::Scanner;
-use crate::tools::{self, Served};
+use crate::tools::{Fleet, Served};
 use crate::transport::WithoutResponses;
 
 /// That of a main thread, on which the commands do the same work.
@@ -35,9 +35,9 @@ pub struct Server {
 }
 
 impl Server {
-    /// A server that reads only under `folders`. A relative path in a call starts at the first.
-    pub fn new(folders: &[PathBuf], scanner: impl Scanner) -> Result<Self> {
-        Ok(Self { served: Arc::new(Served { folders: Folders::new(folders)?, scanner: Box::new(scanner) }) })
+    /// A server that reads only under `folders`, and in `fleet`. A relative path in a call starts at the first.
+    pub fn new(folders: &[PathBuf], scanner: impl Scanner, fleet: Option<Fleet>) -> Result<Self> {
+        Ok(Self { served: Arc::new(Served { folders: Folders::new(folders)?, scanner: Box::new(scanner), fleet }) })
     }
 
     /// Serves one client until it closes stdin.
@@ -92,7 +92,7 @@ impl ServerHandler for Session {
         _request: Option<PaginatedRequestParams>,
         _context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(tools::ALL.iter().map(|tool| (tool.describe)()).collect()))
+        Ok(ListToolsResult::with_all_items(self.served.tools().map(|tool| (tool.describe)()).collect()))
     }
 
     async fn call_tool(
@@ -101,7 +101,7 @@ impl ServerHandler for Session {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let tool =
-            tools::named(&request.name).map_err(|error| ErrorData::invalid_params(reply::error(&error), None))?;
+            self.served.tool(&request.name).map_err(|error| ErrorData::invalid_params(reply::error(&error), None))?;
         let turn = Arc::clone(&self.turn).lock_owned().await;
         if context.ct.is_cancelled() {
             return Err(ErrorData::internal_error("the call was cancelled", None));

@@ -18,7 +18,8 @@ Examples:
 pub(super) const MCP: &str = "\
 Examples:
   codegenie mcp                    # serve the current folder
-  codegenie mcp ~/src/shop ~/osv   # a repository, and advisories for it";
+  codegenie mcp ~/src/shop ~/osv   # a repository, and advisories for it
+  codegenie mcp --fleet            # also `find`, over your fleet";
 
 pub(super) const DIFF: &str = "\
 Examples:
@@ -33,6 +34,48 @@ Examples:
   codegenie why 'lodash@<4.17.21' --fail-if-found
   codegenie why CVE-2021-23337 --advisories osv/
   codegenie why openssl --sbom app.json --base-sbom base.json";
+
+pub(super) const FLEET: &str = "\
+Examples:
+  codegenie fleet add --from repos.txt     # one URL or path a line
+  codegenie fleet sync                     # fetch, and gather what moved
+  codegenie fleet find 'lodash@<4.17.21'   # who ships it, and through what";
+
+pub(super) const FLEET_ADD: &str = "\
+Examples:
+  codegenie fleet add git@git.example.test:acme/shop.git ~/src/billing
+  codegenie fleet add --from repos.txt";
+
+pub(super) const FLEET_REMOVE: &str = "\
+Examples:
+  codegenie fleet remove ~/src/billing";
+
+pub(super) const FLEET_LIST: &str = "\
+Examples:
+  codegenie fleet list > repos.txt";
+
+pub(super) const FLEET_SYNC: &str = "\
+Examples:
+  codegenie fleet sync                    # all of them
+  codegenie fleet sync ~/src/billing      # one
+  codegenie fleet sync --fetches 32 --probe ~/owners.wasm";
+
+pub(super) const FLEET_FIND: &str = "\
+Examples:
+  codegenie fleet find 'lodash@<4.17.21' --fail-if-found
+  codegenie fleet find '@ctrl/*' --ever   # also what is gone by now
+  codegenie fleet find actions/cache      # or an image, as in node:18
+  codegenie fleet find --advisories osv.zip --format csv";
+
+pub(super) const FLEET_FINDINGS: &str = "\
+Examples:
+  codegenie fleet findings --severity high
+  codegenie fleet findings --kind 'ci.*' --format csv";
+
+pub(super) const FLEET_STATUS: &str = "\
+Examples:
+  codegenie fleet status                  # those that are not fresh
+  codegenie fleet status --max-age 1d --format json";
 
 #[cfg(feature = "research")]
 pub(super) const RESEARCH: &str = "\

@@ -1,6 +1,7 @@
 //! The command line. These doc comments are its `--help`.
 
 mod examples;
+pub(crate) mod fleet;
 #[cfg(feature = "implement")]
 pub(crate) mod implement;
 mod mcp;
@@ -63,6 +64,9 @@ pub(crate) enum Command {
     /// Show where a package comes from, and so who must fix it
     #[command(after_help = examples::WHY)]
     Why(Why),
+    /// Keep many repositories gathered, and ask which of them ship a package
+    #[command(after_help = examples::FLEET)]
+    Fleet(fleet::Fleet),
     /// Serve these facts to a coding agent, over the Model Context Protocol on stdin and stdout
     #[command(after_help = examples::MCP)]
     Mcp(Mcp),

@@ -7,15 +7,16 @@ use codegenie_config::CachePart;
 use codegenie_diff::WellKnown;
 use codegenie_document::Snapshot;
 use codegenie_gather::Gatherer;
-use codegenie_mcp::{Scanner, Server};
+use codegenie_mcp::{Fleet, Scanner, Server};
 use codegenie_repo::Root;
 
 use super::diff::sides::{Side, Sides};
+use crate::arguments::fleet::{Place, STORE_VARIABLE};
 use crate::arguments::{Global, Mcp, Scan};
 use crate::exit::Exit;
 use crate::setup;
 
-pub(crate) fn run(global: &Global, Mcp { folders, mut scan }: Mcp) -> Result<Exit> {
+pub(crate) fn run(global: &Global, Mcp { folders, fleet, store, mut scan }: Mcp) -> Result<Exit> {
     let roots = folders.iter().map(|folder| Root::open(folder)).collect::<Result<Vec<_>, _>>()?;
     // A gather keeps the cache and `node` clear of the one folder that it scans, and not of the others that are served.
     let config = setup::config(global, &scan, &roots)?;
@@ -24,7 +25,11 @@ pub(crate) fn run(global: &Global, Mcp { folders, mut scan }: Mcp) -> Result<Exi
     scan.no_exec = true;
 
     let gatherer = setup::gatherer(global, &scan, &roots)?;
-    Server::new(&folders, ProbeScanner { gatherer, scan })?.serve_stdio()?;
+    let place = (fleet || store.is_some())
+        .then(|| Place { store: store.or_else(|| std::env::var_os(STORE_VARIABLE).map(PathBuf::from)), mirrors: None });
+    let store = place.map(|place| place.open()).transpose()?;
+    let fleet = store.map(|store| Fleet { store, ecosystems: gatherer.ecosystems() });
+    Server::new(&folders, ProbeScanner { gatherer, scan }, fleet)?.serve_stdio()?;
     Ok(Exit::Done)
 }
 

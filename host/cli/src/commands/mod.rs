@@ -3,6 +3,7 @@
 pub(crate) mod audit;
 pub(crate) mod cache;
 pub(crate) mod diff;
+pub(crate) mod fleet;
 pub(crate) mod gather;
 #[cfg(feature = "implement")]
 pub(crate) mod implement;

@@ -123,6 +123,11 @@ fn grouped(document: &Document) -> Groups<'_> {
     groups
 }
 
+/// Whether something that a rule could have matched was not read.
+pub fn leaves_unread(diagnostic: &Diagnostic) -> bool {
+    diagnostic.id.as_str() == SUBMODULE || extent(diagnostic) != Unread::Nothing
+}
+
 fn extent(diagnostic: &Diagnostic) -> Unread {
     if diagnostic.probe.as_ref().is_some_and(|probe| !probe.is_built_in()) {
         return if diagnostic.severity == Level::Error { Unread::File } else { Unread::Nothing };

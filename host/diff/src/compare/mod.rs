@@ -23,6 +23,7 @@ mod specifiers;
 pub(crate) use advisories::compare as advisories;
 use codegenie_base::Result;
 use codegenie_document::Snapshot;
+pub use diagnostics::leaves_unread;
 pub use lookalikes::WellKnown;
 
 use crate::change::Found;

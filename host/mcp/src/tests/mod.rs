@@ -98,7 +98,7 @@ impl Client {
             fs::create_dir_all(folder).unwrap();
         }
         let runtime = || Builder::new_current_thread().enable_time().build().unwrap();
-        let server = Server::new(&folders, FactsFile { runtime: runtime() }).unwrap();
+        let server = Server::new(&folders, FactsFile { runtime: runtime() }, None).unwrap();
         let (ours, theirs) = tokio::io::duplex(1 << 16);
         let (input, output) = tokio::io::split(theirs);
         let server = thread::spawn(move || server.serve(input, output));

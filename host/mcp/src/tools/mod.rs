@@ -3,11 +3,15 @@
 mod brief;
 mod build_plan;
 mod diff;
+mod find;
 mod slice;
 mod why;
 
+use std::sync::Arc;
+
 use codegenie_base::{Error, Result};
-use codegenie_document::Snapshot;
+use codegenie_document::{Ecosystems, Snapshot};
+use codegenie_fleet::Store;
 use rmcp::model::{JsonObject, ToolAnnotations};
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
@@ -18,21 +22,41 @@ use serde_json::Value;
 use crate::folders::Folders;
 use crate::scanner::Scanner;
 
-pub(crate) static ALL: [Entry; 5] = [
+static ALL: [Entry; 6] = [
     Entry::of::<brief::Brief>(),
     Entry::of::<build_plan::BuildPlan>(),
     Entry::of::<slice::Slice>(),
     Entry::of::<why::Why>(),
     Entry::of::<diff::Diff>(),
+    Entry::of::<find::Find>(),
 ];
 
 /// What every call works with.
 pub(crate) struct Served {
     pub(crate) folders: Folders,
     pub(crate) scanner: Box<dyn Scanner>,
+    pub(crate) fleet: Option<Fleet>,
+}
+
+/// What `find` answers from.
+pub struct Fleet {
+    /// It is only read.
+    pub store: Store,
+    /// The catalog by which names and versions are compared.
+    pub ecosystems: Arc<Ecosystems>,
 }
 
 impl Served {
+    pub(crate) fn tools(&self) -> impl Iterator<Item = &'static Entry> {
+        ALL.iter().filter(|tool| !tool.needs_fleet || self.fleet.is_some())
+    }
+
+    pub(crate) fn tool(&self, name: &str) -> Result<&'static Entry> {
+        let names = self.tools().map(|tool| tool.name);
+        let unknown = || Error::usage(format!("there is no tool `{name}`")).suggest(name, names);
+        self.tools().find(|tool| tool.name == name).ok_or_else(unknown)
+    }
+
     fn snapshot(&self, path: Option<&str>) -> Result<Snapshot> {
         self.scanner.snapshot(&self.folders.repository(path)?)
     }
@@ -41,6 +65,7 @@ impl Served {
 trait Tool: DeserializeOwned + JsonSchema {
     const NAME: &str;
     const TITLE: &str;
+    const NEEDS_FLEET: bool = false;
 
     /// The text of the reply.
     fn call(self, served: &Served) -> Result<String>;
@@ -49,19 +74,15 @@ trait Tool: DeserializeOwned + JsonSchema {
 /// A tool, without its type.
 pub(crate) struct Entry {
     name: &'static str,
+    needs_fleet: bool,
     pub(crate) describe: fn() -> rmcp::model::Tool,
     pub(crate) call: fn(JsonObject, &Served) -> Result<String>,
 }
 
 impl Entry {
     const fn of<T: Tool>() -> Self {
-        Self { name: T::NAME, describe: describe::<T>, call: call::<T> }
+        Self { name: T::NAME, needs_fleet: T::NEEDS_FLEET, describe: describe::<T>, call: call::<T> }
     }
-}
-
-pub(crate) fn named(name: &str) -> Result<&'static Entry> {
-    let unknown = || Error::usage(format!("there is no tool `{name}`")).suggest(name, ALL.iter().map(|tool| tool.name));
-    ALL.iter().find(|tool| tool.name == name).ok_or_else(unknown)
 }
 
 fn describe<T: Tool>() -> rmcp::model::Tool {

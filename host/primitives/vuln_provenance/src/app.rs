@@ -107,6 +107,33 @@ impl App {
         self.version_files.get(&(manifest.to_owned(), subject.ecosystem.key(&subject.name).into_owned()))
     }
 
+    /// The place of the package with this `name@version`.
+    pub(crate) fn place_of(&self, id: &str) -> Option<usize> {
+        self.places.get(id).copied()
+    }
+
+    /// The package before the one at `place`, on the first of its chains.
+    pub(crate) fn parent(&self, place: usize) -> Option<usize> {
+        self.chains.parent(place)
+    }
+
+    /// Whatever else needs the package at `place`, one chain that ships settles what the graph leaves open.
+    pub(crate) fn is_dev(&self, place: usize) -> Option<bool> {
+        let by_chain = || self.first_declaration(self.chains.start(place)?)?.dev.filter(|dev| !dev);
+        self.project.packages[place].dev.or_else(by_chain)
+    }
+
+    /// The first manifest that declares the package at `place`.
+    pub(crate) fn first_declaration(&self, place: usize) -> Option<&Declaration> {
+        self.declarations[place].first()
+    }
+
+    /// Every declaration that nothing locks, in the order of the manifests.
+    pub(crate) fn all_unlocked(&self) -> Vec<(&Importer, &Dependency)> {
+        let places: BTreeSet<&(usize, usize)> = self.unlocked.values().flatten().collect();
+        places.into_iter().map(|place| self.declaration(place)).collect()
+    }
+
     /// For one of so many `answers` about this project.
     pub(crate) fn ways_to(&self, subject: &Subject, answers: usize) -> Option<Ways> {
         let target = *self.places.get(&subject.to_string()).filter(|_| subject.ecosystem == self.project.ecosystem)?;
@@ -115,13 +142,11 @@ impl App {
         let (listed_in, _line) = self.project.listing(package);
         let has_edges = package.dependencies.is_some();
         let mut ways =
-            Ways { dev: package.dev, direct: package.direct, has_edges, listed_in, omitted, ..Ways::default() };
+            Ways { dev: self.is_dev(target), direct: package.direct, has_edges, listed_in, omitted, ..Ways::default() };
         for chain in chains {
             ways.chains.push(chain.places.iter().map(|&place| self.ids[place].clone()).collect());
             ways.declarations.extend_from_slice(&self.declarations[chain.places[0]][..chain.declarations]);
         }
-        // Whatever else needs it, one declaration that ships settles what the graph leaves open.
-        ways.dev = ways.dev.or(ways.declarations.first().and_then(|best| best.dev).filter(|dev| !dev));
         Some(ways)
     }
 }
@@ -202,6 +227,6 @@ fn version_files(project: &Project) -> HashMap<(String, String), String> {
 }
 
 /// The versions that a declaration allows, unless it leaves them to a file outside the repository, or to no one.
-pub(crate) fn stated_versions(dependency: &Dependency) -> Option<&str> {
-    dependency.unaliased().1.filter(|specifier| !specifier.contains('$'))
+pub(crate) fn stated(specifier: Option<&str>) -> Option<&str> {
+    specifier.filter(|specifier| !specifier.contains('$'))
 }

@@ -5,10 +5,10 @@ use std::fmt;
 use std::sync::Arc;
 
 use codegenie_base::{Error, Result};
-use codegenie_document::{Ecosystem, Order, Purl, loosest_spelling};
+use codegenie_document::{Ecosystem, Ecosystems, Order, Purl, loosest_spelling};
 use codegenie_sdk::path;
 
-use crate::app::{stated_versions, written_in};
+use crate::app::{stated, written_in};
 use crate::evidence::Evidence;
 use crate::outcome::{Cause, Doubt};
 use crate::subject::Subject;
@@ -21,6 +21,15 @@ pub fn looks_like_advisory(word: &str) -> bool {
         rest.split(['-', ':']).any(|part| part.len() > 3 && part.bytes().all(|byte| byte.is_ascii_digit()));
     let is_prefix = prefix.len() > 1 && prefix.bytes().all(|byte| byte.is_ascii_uppercase());
     (prefix.eq_ignore_ascii_case("ghsa") && rest.len() == 14) || (has_serial && (is_prefix || prefix == "cve"))
+}
+
+/// The id of an advisory means nothing without its record.
+pub fn require_records(word: &str, has_records: bool) -> Result<()> {
+    if looks_like_advisory(word) && !has_records {
+        let error = Error::usage(format!("`{word}` is an advisory, and there are none to look it up in"));
+        return Err(error.hint("pass `--advisories` with its OSV record, or name the package"));
+    }
+    Ok(())
 }
 
 /// A package, as the user asked for it.
@@ -56,6 +65,27 @@ impl Asked {
         Ok(asked)
     }
 
+    /// What `text` means as it stands, and what it means in another tool's notation, if it could be in one.
+    /// Among many repositories, `redis:7` may be an image in one and a package in the next.
+    pub(crate) fn readings(text: &str, evidence: &Evidence<'_>) -> Result<(Self, Option<Self>)> {
+        let chosen = Self::parse(text, evidence)?;
+        if chosen.is_purl() {
+            return Ok((chosen, None));
+        }
+        let is_package = |name: &str| evidence.subjects.iter().any(|one| !one.is_image() && one.is_called(name));
+        Ok((Self::of_words(text), Self::of_notation(text, is_package)))
+    }
+
+    fn of_notation(text: &str, is_package: impl Fn(&str) -> bool) -> Option<Self> {
+        let (name, versions) = notation::split(text, is_package)?;
+        Some(Self { shown: text.to_owned(), ..Self::of_words(&format!("{name}@{versions}")) })
+    }
+
+    /// The name in `text`, as it stands or as a purl has it.
+    pub(crate) fn name_in(text: &str, ecosystems: &Ecosystems) -> String {
+        ecosystems.parse_purl(text).map_or_else(|| Self::of_words(text), Self::of_purl).name
+    }
+
     fn of_purl(Purl { ecosystem, name, version }: Purl) -> Self {
         let shown = version.as_ref().map_or_else(|| name.clone(), |version| format!("{name}@{version}"));
         Self { shown, name, versions: version, ecosystem: Some(ecosystem) }
@@ -66,12 +96,9 @@ impl Asked {
         let plain = Self::of_words(text);
         let (images, packages): (Vec<_>, Vec<_>) = evidence.subjects.iter().partition(|one| one.is_image());
         let is_package = |name: &str| packages.iter().any(|one| one.is_called(name));
-        let Some((name, versions)) = notation::split(text, is_package) else { return plain };
-        let is_image = !is_package(name) && images.iter().any(|one| plain.may_respell_image(&one.name));
-        if is_image || !plain.any_version(evidence).is_empty() {
-            return plain;
-        }
-        Self { shown: text.to_owned(), ..Self::of_words(&format!("{name}@{versions}")) }
+        let Some(other) = Self::of_notation(text, is_package) else { return plain };
+        let is_image = !is_package(&other.name) && images.iter().any(|one| plain.may_respell_image(&one.name));
+        if is_image || !plain.any_version(evidence).is_empty() { plain } else { other }
     }
 
     fn of_words(text: &str) -> Self {
@@ -93,8 +120,7 @@ impl Asked {
     /// Those of the name and versions. Each that may or may not be one of them goes into `unjudged`.
     pub(crate) fn subjects(&self, evidence: &Evidence<'_>, unjudged: &mut BTreeSet<Doubt>) -> BTreeSet<Subject> {
         let mut named = self.any_version(evidence);
-        // An image is often called after the package in it, which is what a bare name means.
-        if self.versions.is_none() && !self.name.contains('*') && !named.iter().all(|subject| subject.is_image()) {
+        if self.prefers_packages() && !named.iter().all(|subject| subject.is_image()) {
             named.retain(|subject| !subject.is_image());
         }
         let named = named.into_iter();
@@ -104,6 +130,16 @@ impl Asked {
             None => unlocked_at(evidence, subject, wanted, unjudged),
         });
         fitting.collect()
+    }
+
+    /// An image is often called after the package in it, which is what a bare name means.
+    pub(crate) fn prefers_packages(&self) -> bool {
+        self.versions.is_none() && !self.name.contains('*')
+    }
+
+    /// The version or the range, if any is asked for.
+    pub(crate) fn versions(&self) -> Option<&str> {
+        self.versions.as_deref()
     }
 
     /// Those that it has under the name that was asked: its `own`, or its source package's.
@@ -129,17 +165,35 @@ impl Asked {
             declared.filter(|(_, one)| one.name == self.name).filter_map(|(_, one)| one.resolved.as_deref()).collect();
         let candidates = || evidence.subjects.iter().filter(|subject| self.could_be_of(&subject.ecosystem));
         let named = candidates().filter(|subject| {
-            is_named(&subject.ecosystem.key(&self.name), &subject.ecosystem.key(&subject.name))
-                || subject.image_reference().is_some_and(|reference| reference == self.name)
+            self.names(subject)
                 || (!aliased.is_empty() && aliased.contains(subject.to_string().as_str()))
                 || evidence.copies(subject).any(|(_, copy)| fits(&self.name, copy.source().0))
         });
         let named: BTreeSet<&Subject> = named.chain(modules::holding(evidence, candidates(), &self.name)).collect();
-        if named.is_empty() && self.ecosystem.is_some() {
-            // Many scanners write a purl in lower case.
-            return candidates().filter(|subject| subject.name.eq_ignore_ascii_case(&self.name)).collect();
+        if named.is_empty() {
+            return candidates().filter(|subject| self.names_in_other_case(subject)).collect();
         }
         named.into_iter().collect()
+    }
+
+    /// By its own name, or an image's `name:tag`.
+    pub(crate) fn names(&self, subject: &Subject) -> bool {
+        is_named(&subject.ecosystem.key(&self.name), &subject.ecosystem.key(&subject.name))
+            || (self.name.contains(':') && subject.image_reference().is_some_and(|whole| fits(&self.name, &whole)))
+    }
+
+    /// Many scanners write a purl in lower case.
+    pub(crate) fn names_in_other_case(&self, subject: &Subject) -> bool {
+        self.is_purl() && subject.name.eq_ignore_ascii_case(&self.name)
+    }
+
+    /// Whether `name` is the one that was asked, letter for letter.
+    pub(crate) fn is_spelt(&self, name: &str) -> bool {
+        self.name == name
+    }
+
+    fn is_purl(&self) -> bool {
+        self.ecosystem.is_some()
     }
 
     /// Those that are not called so, but are spelt alike, or whose path holds it or lies above it.
@@ -185,8 +239,15 @@ impl Asked {
         !word.is_empty() && path::file_name(self.without_tag()) == word
     }
 
+    /// Whether it is the image `name` respelt, at a tag that could be `tag`. `18-slim` could be `18.1`, and not `20`.
+    pub(crate) fn may_be_image(&self, name: &str, tag: Option<&str>) -> bool {
+        let own_tag = self.name[self.without_tag().len()..].trim_start_matches(':');
+        let mut pairs = leading_numbers(own_tag).zip(leading_numbers(tag.unwrap_or_default()));
+        self.may_respell_image(name) && pairs.all(|(own, other)| own == other)
+    }
+
     /// Whether it is the image `name` with a tag, or with more or less of a registry and a namespace.
-    pub(crate) fn may_respell_image(&self, name: &str) -> bool {
+    fn may_respell_image(&self, name: &str) -> bool {
         let own = self.without_tag();
         let ends = |long: &str, short: &str| long.strip_suffix(short).is_some_and(|rest| rest.ends_with('/'));
         name != self.name && (own == name || ends(own, name) || ends(name, own))
@@ -200,6 +261,12 @@ impl Asked {
     pub(crate) fn is_system(&self) -> bool {
         self.ecosystem.as_deref().is_some_and(Ecosystem::is_system)
     }
+}
+
+/// 18 and 1, of `v18.1-slim`.
+fn leading_numbers(tag: &str) -> impl Iterator<Item = u64> {
+    let version = tag.trim_start_matches('v').split('-').next().unwrap_or_default();
+    version.split('.').map_while(|part| part.parse().ok())
 }
 
 /// People leave the group out of `group:artifact`, or join the two as a purl does.
@@ -218,7 +285,12 @@ pub(crate) fn fits(pattern: &str, name: &str) -> bool {
 }
 
 /// `subject`, if one of its `versions` is `wanted`.
-fn locked_at(subject: &Subject, versions: Vec<&str>, wanted: &str, unjudged: &mut BTreeSet<Doubt>) -> Option<Subject> {
+pub(crate) fn locked_at(
+    subject: &Subject,
+    versions: Vec<&str>,
+    wanted: &str,
+    unjudged: &mut BTreeSet<Doubt>,
+) -> Option<Subject> {
     let order = subject.ecosystem.versions;
     let verdicts: Vec<_> =
         versions.iter().map(|own| if *own == wanted { Some(true) } else { order.holds(wanted, own) }).collect();
@@ -245,13 +317,8 @@ fn unlocked_at(
 ) -> Option<Subject> {
     for app in &evidence.apps {
         for (importer, dependency) in app.unlocked(subject) {
-            let specifier = dependency.unaliased().1;
-            if subject.ecosystem.admits_any(specifier, wanted) {
+            if let Some(cause) = left_open(subject, dependency.unaliased().1, wanted) {
                 let file = written_in(&app.project, importer, dependency);
-                let cause = match stated_versions(dependency) {
-                    Some(range) => format!("asks for `{range:.100}`, and nothing locks it"),
-                    None => "names no version, and nothing in the repository gives one".to_owned(),
-                };
                 let details = format!("`{subject}` may be `{wanted}`: `{file}` {cause}");
                 unjudged.insert(Doubt::new(Cause::VersionNotJudged, details).at(file));
             }
@@ -264,6 +331,14 @@ fn unlocked_at(
     let is_exact = subject.ecosystem.versions.is_exact(wanted);
     let exact = Subject { version: Some(wanted.to_owned()), ..subject.clone() };
     (is_exact && evidence.is_declared(&exact)).then_some(exact)
+}
+
+/// What a manifest does, if an install could follow its `specifier` to a version that is `wanted`.
+pub(crate) fn left_open(subject: &Subject, specifier: Option<&str>, wanted: &str) -> Option<String> {
+    subject.ecosystem.admits_any(specifier, wanted).then(|| match stated(specifier) {
+        Some(range) => format!("asks for `{range:.100}`, and nothing locks it"),
+        None => "names no version, and nothing in the repository gives one".to_owned(),
+    })
 }
 
 impl fmt::Display for Asked {

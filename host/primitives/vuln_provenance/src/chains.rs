@@ -19,7 +19,7 @@ pub(crate) struct ChainIndex {
     dependents: Vec<Vec<usize>>,
     edges: usize,
     starts: Vec<Option<Start>>,
-    /// Made only if a search stops early.
+    /// Made when it is first needed.
     best: OnceLock<Vec<Option<BestWay>>>,
 }
 
@@ -144,6 +144,16 @@ impl ChainIndex {
         places
     }
 
+    /// The direct dependency that the first chain to `place` starts at.
+    pub(crate) fn start(&self, place: usize) -> Option<usize> {
+        Some(self.best_ways()[place]?.start)
+    }
+
+    /// The package before `place` on its first chain.
+    pub(crate) fn parent(&self, place: usize) -> Option<usize> {
+        self.best_ways()[place]?.previous
+    }
+
     /// One search forwards gives the first chain of every package.
     fn best_ways(&self) -> &[Option<BestWay>] {
         self.best.get_or_init(|| {
@@ -162,8 +172,16 @@ impl ChainIndex {
                     }
                 }
             }
-            ways
+            (0..ways.len()).map(|place| self.through_first_parent(&ways, place)).collect()
         })
+    }
+
+    /// Of equally good ways, the one that a search backwards would take.
+    fn through_first_parent(&self, ways: &[Option<BestWay>], place: usize) -> Option<BestWay> {
+        let way = ways[place]?;
+        let is_on_it = |before: BestWay| before.start == way.start && before.length + 1 == way.length;
+        let previous = self.dependents[place].iter().copied().find(|&parent| ways[parent].is_some_and(is_on_it));
+        Some(BestWay { previous, ..way })
     }
 }
 

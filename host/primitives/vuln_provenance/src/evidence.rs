@@ -72,7 +72,8 @@ impl<'a> Evidence<'a> {
 
     /// Whether a probe gives graphs of it.
     pub(crate) fn reads(&self, ecosystem: &Ecosystem) -> bool {
-        self.snapshot.document.graph_probes().any(|(_, name)| name == ecosystem.name)
+        self.ecosystems.contains(ecosystem)
+            || self.snapshot.document.graph_probes().any(|(_, name)| name == ecosystem.name)
     }
 
     /// Whether `name`, in the ecosystem that OSV calls `osv`, is part of what builds one of the projects.

@@ -1,6 +1,7 @@
 //! Where an image could be without any slice naming it plainly.
 
 use codegenie_document::Status;
+use codegenie_document::graph::split_id;
 use codegenie_document::slices::Slice;
 use codegenie_document::slices::deployment::Deployments;
 
@@ -18,22 +19,34 @@ pub(crate) fn of(evidence: &Evidence<'_>, asked: &Asked, is_found: bool) -> Vec<
     if is_found {
         return doubts;
     }
-    for DeployedImage { place, written } in evidence.deployed.images.iter().filter(|image| may_be(image, asked)) {
-        let details = format!("`{place}` names the image `{written:.200}`, which may be `{asked}`");
-        doubts.push(Doubt::new(Cause::VersionNotJudged, details).at(place));
+    for DeployedImage { place, written } in open_images(evidence).filter(|image| may_be(&image.written, asked)) {
+        doubts.push(Doubt::new(Cause::VersionNotJudged, format!("`{place}` {}", may_name(written, asked))).at(place));
     }
     for app in evidence.apps.iter().filter(|app| app.project.ecosystem.name == ECOSYSTEM) {
-        for (importer, image) in app.project.declared().filter(|(_, one)| asked.may_respell_image(&one.name)) {
-            let place = app.project.manifest(importer, image);
-            let details = format!("`{place}` names the image `{:.200}`, which may be `{asked}`", image.name);
-            doubts.push(Doubt::new(Cause::VersionNotJudged, details).at(place));
+        for (importer, image) in app.project.declared() {
+            let tag = image.resolved.as_deref().and_then(|id| split_id(id).1);
+            if asked.may_be_image(&image.name, tag) {
+                let place = app.project.manifest(importer, image);
+                let details = format!("`{place}` {}", may_name(&image.name, asked));
+                doubts.push(Doubt::new(Cause::VersionNotJudged, details).at(place));
+            }
         }
     }
     doubts
 }
 
+/// What a file does that holds the image `written`.
+pub(crate) fn may_name(written: &str, asked: &Asked) -> String {
+    format!("names the image `{written:.200}`, which may be `{asked}`")
+}
+
+/// Those whose name a variable leaves open.
+pub(crate) fn open_images<'e>(evidence: &'e Evidence<'_>) -> impl Iterator<Item = &'e DeployedImage> {
+    evidence.deployed.images.iter().filter(|image| name_and_version(&image.written).is_none())
+}
+
 /// A chart or a template could name any image. That would doubt every bare name, so it counts only for a purl.
-fn unread(evidence: &Evidence<'_>, is_image_asked: bool) -> Vec<Doubt> {
+pub(crate) fn unread(evidence: &Evidence<'_>, is_image_asked: bool) -> Vec<Doubt> {
     let document = &evidence.snapshot.document;
     let probe = Deployments::PROBE;
     let mut doubts = Vec::new();
@@ -58,9 +71,8 @@ fn unread(evidence: &Evidence<'_>, is_image_asked: bool) -> Vec<Doubt> {
     doubts
 }
 
-/// Whether a variable leaves its name open, and what is written holds the last part of `asked`.
-fn may_be(image: &DeployedImage, asked: &Asked) -> bool {
-    let words = image.written.split(|one: char| !one.is_ascii_alphanumeric() && !"._-".contains(one));
-    let mut words = words.map(|word| word.trim_start_matches('-'));
-    name_and_version(&image.written).is_none() && (asked.is_of(ECOSYSTEM) || words.any(|word| asked.ends_in(word)))
+/// Whether the open image `written` holds the last part of `asked`.
+pub(crate) fn may_be(written: &str, asked: &Asked) -> bool {
+    let words = written.split(|one: char| !one.is_ascii_alphanumeric() && !"._-".contains(one));
+    asked.is_of(ECOSYSTEM) || words.map(|word| word.trim_start_matches('-')).any(|word| asked.ends_in(word))
 }

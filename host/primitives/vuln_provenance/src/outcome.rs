@@ -1,7 +1,7 @@
 //! What a question comes to, and what keeps "not found" from meaning "absent".
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// What a question comes to. With advisories, it is about affected packages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, JsonSchema, Serialize)]
@@ -16,7 +16,7 @@ pub enum Outcome {
 }
 
 /// Something that could hide a package that is asked about.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, JsonSchema, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, JsonSchema, Serialize)]
 pub struct Doubt {
     /// The cause, for programs.
     pub cause: Cause,
@@ -27,7 +27,7 @@ pub struct Doubt {
 }
 
 /// Why a package could be there without being found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, JsonSchema, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, JsonSchema, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Cause {
     /// A manifest or lockfile is not read.
@@ -53,21 +53,24 @@ pub enum Cause {
 }
 
 impl Doubt {
-    pub(crate) fn new(cause: Cause, details: impl Into<String>) -> Self {
+    /// One that is about no file.
+    pub fn new(cause: Cause, details: impl Into<String>) -> Self {
         Self { cause, path: None, details: details.into() }
     }
 
-    pub(crate) fn at(self, path: impl Into<String>) -> Self {
+    /// The same, about this file or folder.
+    pub fn at(self, path: impl Into<String>) -> Self {
         Self { path: Some(path.into()), ..self }
     }
 }
 
 impl Outcome {
-    pub(crate) fn of(is_found: bool, doubts: &[Doubt]) -> Self {
-        match doubts {
-            _ if is_found => Self::Found,
-            [] => Self::Absent,
-            _ => Self::CannotTell,
+    /// Nothing is absent while there is a doubt.
+    pub fn of(is_found: bool, has_doubts: bool) -> Self {
+        match (is_found, has_doubts) {
+            (true, _) => Self::Found,
+            (false, false) => Self::Absent,
+            (false, true) => Self::CannotTell,
         }
     }
 }

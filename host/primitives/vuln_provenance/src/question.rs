@@ -17,7 +17,7 @@ use crate::image_doubts;
 use crate::osv::{Advisories, Match, Scope};
 use crate::outcome::{Cause, Doubt, Outcome};
 use crate::provenance::{Answer, Answers, Provenance, Reason};
-use crate::stand_ins::StandIn;
+use crate::stand_ins::{self, StandIn};
 use crate::subject::Subject;
 
 const SCHEMA_VERSION: &str = "1.1.0";
@@ -28,11 +28,7 @@ const SWAPPED: &str =
 /// Answers for a package or an advisory; with neither, for every advisory.
 pub fn why(evidence: &Evidence<'_>, asked: Option<&str>, advisories: Option<&Advisories>) -> Result<Answers> {
     let mut warnings = Vec::new();
-    let id = advisories.zip(asked).filter(|(all, word)| all.knows(word) || looks_like_advisory(word));
-    if let Some((all, id)) = id {
-        warnings.extend(all.require(id).map_err(|count| not_among(id, count, &all.path))?);
-    }
-    let id = id.map(|(_, id)| id);
+    let id = advisory_id(asked, advisories, &mut warnings)?;
     let package = asked.filter(|_| id.is_none()).map(|text| Asked::parse(text, evidence));
     let package = package.transpose()?;
 
@@ -75,18 +71,13 @@ pub fn why(evidence: &Evidence<'_>, asked: Option<&str>, advisories: Option<&Adv
         None => advisories.is_some_and(|all| all.concern(ecosystem)),
     };
     let in_question = evidence.stand_ins.iter().filter(|one| {
-        let is_wanted = package.as_ref().is_none_or(|package| {
-            let fits = one.version.as_ref().is_none_or(|version| package.may_want(&one.ecosystem, version));
-            fits && (package.could_name(&one.name) || package.is_in(&one.name))
-        });
+        let is_wanted = package.as_ref().is_none_or(|package| may_be_asked(one, package));
         is_asked(&one.ecosystem) && is_wanted && advisories.is_none_or(|all| may_be_affected(one, evidence, all, id))
     });
     let in_question = in_question.filter(|one| advisories.is_some() || !is_found || one.is_unlisted());
     unjudged.extend(in_question.map(|one| one.doubt.clone()));
     let toolchains = evidence.ecosystems.iter().filter(|one| is_asked(one)).flat_map(|one| &one.toolchain);
-    unjudged.extend(toolchains.filter(|name| !is_found && is_named(name)).map(|name| {
-        Doubt::new(Cause::VersionNotJudged, format!("`{name}` comes with the toolchain, whose version is not known"))
-    }));
+    unjudged.extend(toolchains.filter(|name| !is_found && is_named(name)).map(|name| stand_ins::of_toolchain(name)));
     // OSV has no records for images.
     if let Some(package) = package.as_ref().filter(|_| advisories.is_none()) {
         unjudged.extend(image_doubts::of(evidence, package, is_found));
@@ -99,7 +90,7 @@ pub fn why(evidence: &Evidence<'_>, asked: Option<&str>, advisories: Option<&Adv
     doubts.sort();
 
     let not_read = evidence.snapshot.document.not_read.iter().map(|file| file.path.clone()).collect();
-    let outcome = Outcome::of(is_found, &doubts);
+    let outcome = Outcome::of(is_found, !doubts.is_empty());
     Ok(Answers { schema_version: SCHEMA_VERSION, outcome, results, doubts, warnings, not_read })
 }
 
@@ -109,6 +100,18 @@ impl Answers {
         let unread = unread_warning(&self.not_read);
         self.warnings.iter().filter(|warning| Some(*warning) != unread.as_ref()).cloned().collect()
     }
+}
+
+/// What is `asked`, if it is the id of one of the advisories, and no package.
+pub(crate) fn advisory_id<'a>(
+    asked: Option<&'a str>,
+    advisories: Option<&Advisories>,
+    warnings: &mut Vec<String>,
+) -> Result<Option<&'a str>> {
+    let id = advisories.zip(asked).filter(|(all, word)| all.knows(word) || looks_like_advisory(word));
+    let Some((all, id)) = id else { return Ok(None) };
+    warnings.extend(all.require(id).map_err(|count| not_among(id, count, &all.path))?);
+    Ok(Some(id))
 }
 
 /// The answers are then about another name than the one that was asked.
@@ -185,8 +188,18 @@ fn nowhere(evidence: &Evidence<'_>, asked: &Asked) -> impl Iterator<Item = Prove
     failures.chain([Provenance::unknown(reason, details)])
 }
 
+pub(crate) fn may_be_asked(stand_in: &StandIn, asked: &Asked) -> bool {
+    let fits = stand_in.version.as_ref().is_none_or(|version| asked.may_want(&stand_in.ecosystem, version));
+    fits && (asked.could_name(&stand_in.name) || asked.is_in(&stand_in.name))
+}
+
 /// Whether a record, of those called `id`, may affect it.
-fn may_be_affected(stand_in: &StandIn, evidence: &Evidence<'_>, advisories: &Advisories, id: Option<&str>) -> bool {
+pub(crate) fn may_be_affected(
+    stand_in: &StandIn,
+    evidence: &Evidence<'_>,
+    advisories: &Advisories,
+    id: Option<&str>,
+) -> bool {
     let Some(version) = &stand_in.version else { return advisories.mention(&stand_in.name, id) };
     let subject = Subject::new(Arc::clone(&stand_in.ecosystem), &stand_in.name, Some(version));
     let mut unjudged = BTreeSet::new();

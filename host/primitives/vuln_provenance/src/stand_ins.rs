@@ -56,6 +56,11 @@ pub(crate) fn of(project: &Project) -> Vec<StandIn> {
     stand_ins
 }
 
+/// For a name that OSV lists as a package, and no graph has.
+pub(crate) fn of_toolchain(name: &str) -> Doubt {
+    Doubt::new(Cause::VersionNotJudged, format!("`{name}` comes with the toolchain, whose version is not known"))
+}
+
 fn of_dependencies(project: &Project) -> Vec<StandIn> {
     let members: BTreeSet<&str> = project.importers.iter().map(|importer| importer.path.as_str()).collect();
     let key = |name| project.ecosystem.key(name);

@@ -1,7 +1,5 @@
 //! `codegenie gather --from`: a line of JSON for each repository.
 
-use std::fs;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use codegenie_base::{Error, Result, json};
@@ -12,6 +10,7 @@ use codegenie_report::sbom::{self, Standard};
 use super::verdict::verdict;
 use crate::arguments::{Format, Gather, Global};
 use crate::exit::Exit;
+use crate::list_file::ListFile;
 use crate::{setup, terminal};
 
 pub(super) fn run(global: &Global, arguments: &Gather, list: &Path) -> Result<Exit> {
@@ -20,8 +19,8 @@ pub(super) fn run(global: &Global, arguments: &Gather, list: &Path) -> Result<Ex
         let hint = "leave out `--format`, or give `cyclonedx` or `spdx` to write a bill for each repository";
         return Err(Error::usage("`--from` prints only lines of JSON").hint(hint));
     }
-    let text = read_list(list)?;
-    let batch = Batch::open(&text);
+    let list = ListFile::read(list)?;
+    let batch = Batch::open(list.entries().map(|(path, _line)| path));
     let gatherer = setup::gatherer(global, &arguments.scan, &batch.roots())?;
     let options = setup::options(&arguments.scan, arguments.rev.as_deref());
 
@@ -33,17 +32,6 @@ pub(super) fn run(global: &Global, arguments: &Gather, list: &Path) -> Result<Ex
         Ok(exit)
     })?;
     Ok(exits.into_iter().max().unwrap_or(Exit::Done))
-}
-
-fn read_list(list: &Path) -> Result<String> {
-    let mut bytes = Vec::new();
-    let read = if list == "-" {
-        io::stdin().read_to_end(&mut bytes)
-    } else {
-        fs::File::open(list).and_then(|mut file| file.read_to_end(&mut bytes))
-    };
-    read.map_err(|error| Error::cannot("read the list", list, error))?;
-    Ok(codegenie_sdk::text::decode(bytes))
 }
 
 /// Whatever went wrong with one repository ends up in its line.

@@ -5,7 +5,7 @@ mod tree;
 mod verdict;
 
 use codegenie_base::{Error, Result, json, words};
-use codegenie_vuln_provenance::{Advisories, Evidence, Outcome, Sbom, looks_like_advisory, why};
+use codegenie_vuln_provenance::{Advisories, Evidence, Outcome, Sbom, require_records, why};
 
 use crate::arguments::{Global, PlainFormat, Why};
 use crate::exit::Exit;
@@ -15,10 +15,7 @@ const MAX_WARNINGS: usize = 20;
 
 pub(crate) fn run(global: &Global, arguments: &Why) -> Result<Exit> {
     let asked = arguments.asked.as_deref().map(str::trim);
-    if let Some(id) = asked.filter(|word| looks_like_advisory(word) && arguments.advisories.is_none()) {
-        let error = Error::usage(format!("`{id}` is an advisory, and there are none to look it up in"));
-        return Err(error.hint("pass `--advisories` with its OSV record, or name the package"));
-    }
+    asked.iter().try_for_each(|word| require_records(word, arguments.advisories.is_some()))?;
     let sbom = arguments.sbom.as_deref().map(Sbom::read).transpose()?;
     let base = arguments.base_sbom.as_deref().map(Sbom::read).transpose()?;
     let snapshot = setup::snapshot(global, &arguments.scan, &arguments.repo, arguments.context.as_deref())?;

@@ -1,6 +1,6 @@
 //! The app's declared and locked dependencies. Chains come from here, since hoisting hides them in an image.
 
-use crate::app::{App, Ways, shipping_rank, stated_versions, written_in};
+use crate::app::{App, Ways, shipping_rank, stated, written_in};
 use crate::evidence::Evidence;
 use crate::provenance::{AppDirect, AppTransitive, Confidence, Declaration, Provenance, Reason};
 use crate::subject::Subject;
@@ -87,7 +87,7 @@ fn unlocked(evidence: &Evidence<'_>, app: &App, subject: &Subject) -> Option<Pro
     }));
     // Then only the question speaks of this version.
     let is_supposed =
-        subject.version.is_some() && stated_versions(first).is_none() && evidence.copies(subject).next().is_none();
+        subject.version.is_some() && stated(specifier).is_none() && evidence.copies(subject).next().is_none();
     let package = if is_supposed { subject.name.clone() } else { subject.to_string() };
     let declarations: Vec<Declaration> = declared
         .iter()

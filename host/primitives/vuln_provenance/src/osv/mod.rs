@@ -42,10 +42,14 @@ pub struct Advisories {
     missing_release: Option<Doubt>,
 }
 
-pub(crate) struct Match {
-    pub(crate) id: String,
-    pub(crate) aliases: Vec<String>,
-    pub(crate) fixed_in: Option<String>,
+/// A record that affects a package.
+pub struct Match {
+    /// Its id.
+    pub id: String,
+    /// Its other ids.
+    pub aliases: Vec<String>,
+    /// The first later version that it calls fixed.
+    pub fixed_in: Option<String>,
 }
 
 impl Advisories {
