@@ -48,6 +48,13 @@ fn the_gates_fail_on_a_result_and_on_a_gap() {
         .exits(7, "may be incomplete")
         .prints("more than 24h");
     scratch.run("fleet find pkg:deb/debian/openssl --fail-if-not-covered").exits(7, "system packages");
+    scratch
+        .run("fleet find lodash@1.0.0")
+        .exits(0, "has or had lodash@4.17.20, lodash@4.17.21")
+        .prints("That leaves out");
+    for list in ["4.17.20,4.17.21", ">4.17.20,<4"] {
+        scratch.run(&format!("fleet find lodash@{list}")).exits(2, "put `||` between alternatives");
+    }
     scratch.run("fleet find CVE-2021-23337").exits(2, "is an advisory");
     scratch.run("fleet find lodash --store elsewhere.db").exits(1, "there is no fleet in `elsewhere.db`");
     scratch.run("fleet remove old new").succeeds();
@@ -62,7 +69,7 @@ fn ever_says_who_had_it_and_when() {
         scratch.on_day(day, "sync").succeeds();
         scratch.on_day(day + 1, "sync").succeeds();
     }
-    assert_eq!(scratch.fleet("find lodash@6.6.6")["outcome"], "absent");
+    scratch.run("fleet find lodash@6.6.6").exits(0, "it was there at an earlier sync").prints("None in 2");
     let day = |day: u32| format!("1970-01-{:02}T00:00:00Z", day + 1);
     let chain = ["express@4.19.2", "lodash@6.6.6"];
     let ever =
@@ -110,6 +117,7 @@ fn advisories_find_what_they_affect_and_doubt_what_nothing_locks() {
         assert!(found["not_covered"][0]["doubts"].to_string().contains("nothing locks its version"), "{found}");
     }
     scratch.run("fleet find CVE-2026-0002 --advisories osv.json").exits(1, "is not among the 1 record");
+    scratch.run("fleet find OTHER-JS-1 --advisories osv.json").exits(0, "is taken for a package");
 }
 
 #[test]

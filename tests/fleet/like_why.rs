@@ -128,3 +128,25 @@ fn for_every_way_to_name_one() {
     assert_eq!(by_why(&scratch, "node", "node:18").0, "cannot_tell");
     assert_eq!(by_why(&scratch, "node", "node:18*").0, "found");
 }
+
+#[test]
+fn for_the_images_and_actions_of_a_build() {
+    let scratch = Scratch::empty();
+    let job = "container: tools:1\n    services: {db: {image: 'db:2'}}\n    steps: [{uses: 'docker://linter:3'}]";
+    scratch
+        .write(
+            format!("app/{WORKFLOW}"),
+            format!("on: push\njobs:\n  a:\n    {job}\n  b:\n    uses: acme/flows/x.yml@v1\n"),
+        )
+        .write("app/action.yml", "runs: {using: composite, steps: [{uses: acme/kit/setup@v2}]}\n")
+        .write("app/Dockerfile", "FROM scratch\nCOPY --from=files:4 /a /a\nCOPY --from=context /b /b\n")
+        .write("other/.gitlab-ci.yml", "unit: {image: 'runner:5', script: [make]}\n");
+    let named =
+        ["tools:1", "db:2", "pkg:docker/linter", "files:4", "acme/flows/x.yml@v1", "acme/kit/setup", "acme/kit"];
+    assert_agree(&scratch, &["app", "other"], &[&named[..], &["pkg:docker/runner"]].concat());
+    for asked in named {
+        assert_eq!(by_why(&scratch, "app", asked).0, "found", "{asked}");
+    }
+    assert_eq!(by_why(&scratch, "app", "context").0, "absent");
+    assert_eq!(by_why(&scratch, "other", "pkg:docker/runner").0, "cannot_tell");
+}

@@ -1,5 +1,5 @@
 -- A store at version 1 of the schema. It is never edited.
-CREATE TABLE fleet (schema_version BIGINT NOT NULL, settings TEXT, excluded TEXT);
+CREATE TABLE fleet (schema_version BIGINT NOT NULL, settings TEXT);
 CREATE TABLE repos (id INTEGER PRIMARY KEY AUTOINCREMENT, address TEXT NOT NULL UNIQUE, remote TEXT NOT NULL, identity TEXT NOT NULL UNIQUE, head TEXT, commit_id TEXT, settings TEXT, gathered_at BIGINT, checked_at BIGINT, error TEXT);
 CREATE TABLE packages (id INTEGER PRIMARY KEY AUTOINCREMENT, search_key TEXT NOT NULL, ecosystem TEXT NOT NULL, name TEXT NOT NULL, version TEXT NOT NULL, specifier TEXT NOT NULL, alias TEXT NOT NULL, UNIQUE (search_key, ecosystem, name, version, specifier, alias));
 CREATE TABLE projects (id INTEGER PRIMARY KEY AUTOINCREMENT, repo_id BIGINT NOT NULL REFERENCES repos (id) ON DELETE CASCADE, ecosystem TEXT NOT NULL, folder TEXT NOT NULL, file TEXT NOT NULL);
@@ -13,7 +13,7 @@ CREATE TABLE finding_kinds (kind TEXT PRIMARY KEY, probe TEXT NOT NULL);
 CREATE TABLE findings (repo_id BIGINT NOT NULL REFERENCES repos (id) ON DELETE CASCADE, kind TEXT NOT NULL, severity TEXT NOT NULL, is_risk BIGINT NOT NULL, path TEXT NOT NULL, line BIGINT, subject TEXT NOT NULL, message TEXT NOT NULL);
 CREATE INDEX findings_by_repo ON findings (repo_id);
 
-INSERT INTO fleet VALUES (1, 'settings', NULL);
+INSERT INTO fleet VALUES (1, 'settings');
 INSERT INTO repos VALUES (1, 'app', '{remote}', '{remote}', 'c0ffee', 'c0ffee', 'settings', 86400, 172800, NULL);
 INSERT INTO packages VALUES (1, 'express', 'npm', 'express', '4.19.2', '', ''), (2, 'lodash', 'npm', 'lodash', '4.17.20', '', '');
 INSERT INTO projects VALUES (1, 1, 'npm', '.', 'package-lock.json');

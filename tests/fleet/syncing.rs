@@ -72,7 +72,19 @@ fn other_settings_gather_again_without_a_fetch_and_show_in_the_answer() {
 
     scratch.configure(json!({"exclude": ["samples"]}));
     assert_eq!(gathered(run("fleet sync --format json")), json!([["new"], ["old"]]));
-    scratch.run("fleet find lodash").exits(0, "excluded in every repository: samples");
+    assert_eq!(scratch.fleet("find left-pad")["outcome"], "absent");
+}
+
+#[test]
+fn a_repository_with_excluded_files_is_not_covered_then_or_ever() {
+    let scratch = synced();
+    scratch.write("new/samples/package.json", "{}").write("new/samples/main.js", "").commit_in("new");
+    scratch.run("fleet sync --exclude samples").succeeds();
+    let not_covered =
+        |flags: &str| fields(&scratch.fleet(&format!("find left-pad {flags}"))["not_covered"], &["repo", "reason"]);
+    assert_eq!(not_covered(""), json!([["new", "`samples/main.js`: it is excluded, with 1 more"]]));
+    scratch.run("fleet sync").succeeds();
+    assert_eq!((not_covered(""), &not_covered("--ever")[0][0]), (json!([]), &json!("new")));
 }
 
 #[test]

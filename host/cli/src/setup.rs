@@ -46,7 +46,7 @@ pub(crate) fn gatherer(global: &Global, scan: &Scan, roots: &[Root]) -> Result<G
 }
 
 pub(crate) fn options(scan: &Scan, revision: Option<&str>) -> ScanOptions {
-    ScanOptions { trusted: scan.trust_repo, revision: revision.map(str::to_owned), exclude: Vec::new() }
+    ScanOptions { trusted: scan.trust_repo, revision: revision.map(str::to_owned), ..ScanOptions::default() }
 }
 
 /// What an earlier gather wrote into `context`, or else what one finds in `repo` now, with nothing written there.

@@ -46,6 +46,8 @@ pub struct ScanOptions {
     pub revision: Option<String>,
     /// More globs to leave out of its file set.
     pub exclude: Vec<String>,
+    /// Whether to warn of the files that are excluded, for a reader who doesn't know the settings.
+    pub notes_exclusions: bool,
 }
 
 /// How to scan one of the two states that `diff` compares.
@@ -146,6 +148,8 @@ impl Gatherer {
             Repo::list(root, revision, exclude)?
         };
         let repo = if side.completes_sparse_checkout { repo.completed(options.trusted)? } else { repo };
+        let has_exclusions = options.notes_exclusions && !self.config.exclude.is_empty();
+        let repo = if has_exclusions { repo.noting_exclusions(revision)? } else { repo };
         let sources = Arc::new(Sources {
             repo,
             catalogs: Arc::clone(&self.catalogs),

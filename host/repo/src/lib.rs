@@ -113,6 +113,21 @@ impl Repo {
         Ok(self)
     }
 
+    /// Adds a notice if any file is excluded. `revision` must be the one that was listed.
+    pub fn noting_exclusions(mut self, revision: Option<Revision<'_>>) -> Result<Self, OpenError> {
+        let whole = Self::list(self.root.clone(), revision, Globs::default())?;
+        let mut excluded = whole.files.into_iter().filter(|file| self.files.binary_search(file).is_err());
+        if let Some(path) = excluded.next() {
+            let message = match excluded.count() {
+                0 => "it is excluded".to_owned(),
+                others => format!("it is excluded, with {others} more"),
+            };
+            self.notices.push(Notice { path, id: "repo.files_excluded", message });
+            self.notices.sort();
+        }
+        Ok(self)
+    }
+
     /// Lists a folder that may have been unpacked from a stranger's change, and so can't be let hide its own files.
     /// Ignore rules apply only where git tracks the folder, and are then those of `base`, if there is one.
     pub fn list_unpacked(root: Root, base: Option<&Self>, exclude: Globs) -> Result<Self, OpenError> {

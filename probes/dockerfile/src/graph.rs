@@ -1,4 +1,4 @@
-//! The outside images that stages start from, as a package graph.
+//! The outside images that stages start from or take files from, as a package graph.
 
 use std::collections::BTreeSet;
 
@@ -6,9 +6,12 @@ use codegenie_facts::graph::{DependencyType, Project};
 use codegenie_facts::slices::dockerfile::File;
 use codegenie_probe_common::tooling::{self, Mention};
 
-/// Every stage counts as runtime, since a later one may copy anything out of it.
-pub(crate) fn of(files: &[File]) -> Option<Project> {
-    tooling::project(files.iter().flat_map(mentions), DependencyType::Runtime)
+/// Every stage counts as runtime, since a later one may copy anything out of it. `sources` are the other
+/// images, each after its file. A name without a tag or a namespace is more likely a named build context.
+pub(crate) fn of(files: &[File], sources: &[(String, String)]) -> Option<Project> {
+    let images = sources.iter().filter(|(_, image)| image.contains([':', '/', '@']) && !image.contains("://"));
+    let others = images.filter_map(|(file, image)| mention(file, image));
+    tooling::project(files.iter().flat_map(mentions).chain(others), DependencyType::Runtime)
 }
 
 fn mentions(file: &File) -> Vec<Mention<'_>> {

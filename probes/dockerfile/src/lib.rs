@@ -41,6 +41,7 @@ impl Probe for Dockerfile {
         let fixtures = Fixtures::load(host)?;
         let names = Names::load(host)?;
         let mut ports = PortBudget::default();
+        let mut sources = Vec::new();
         let files = host.files(GLOBS)?.into_iter().filter(|file| !fixtures.hold(file)).filter_map(|file| {
             let claim = names.claim(&file)?;
             let text = match host.read_text(&file, caps::FILE) {
@@ -56,13 +57,14 @@ impl Probe for Dockerfile {
             let mut risks = Risks::new(&file, &text, scripts);
             let text = syntax::mended(text, &file, report);
             let built = text.and_then(|text| stages::evaluate(&text, &file, &mut ports, &mut risks, report));
-            risks.report(built.as_ref().map_or(&[], |(stages, _)| stages), report);
+            let outside = risks.report(built.as_ref().map_or(&[], |(stages, _)| stages), report);
+            sources.extend(outside.into_iter().map(|image| (file.clone(), image)));
             let (stages, image) = built?;
             Some(File { path: file, purpose: None, stages, image })
         });
         let mut files: Vec<File> = files.collect();
         purposes::mark(&mut files, &Words::load(host)?, &Devcontainers::read(host, report, &fixtures)?);
-        if let Some(project) = graph::of(&files) {
+        if let Some(project) = graph::of(&files, &sources) {
             report.add_project(project);
         }
         Ok(Dockerfiles { files })

@@ -83,7 +83,8 @@ impl<'a> Risks<'a> {
         }
     }
 
-    pub(crate) fn report(mut self, stages: &[Stage], report: &mut Report) {
+    /// Gives the outside images that the build takes files from, or is read by.
+    pub(crate) fn report(mut self, stages: &[Stage], report: &mut Report) -> Vec<String> {
         let names: BTreeSet<String> =
             stages.iter().filter_map(|stage| stage.name.as_deref()).map(str::to_lowercase).collect();
         let is_stage = |from: &str| {
@@ -91,7 +92,8 @@ impl<'a> Risks<'a> {
         };
         // One use without a digest undoes the pins of the others.
         let mut repositories = BTreeMap::<String, (u32, bool)>::new();
-        for (image, line) in self.sources.iter().filter(|(from, _)| !is_stage(from)) {
+        self.sources.retain(|(from, _)| !is_stage(from));
+        for (image, line) in &self.sources {
             let (repository, _, digest) = graph::parts(image);
             repositories.entry(repository.to_owned()).or_insert((*line, true)).1 &= digest.is_some();
         }
@@ -109,6 +111,11 @@ impl<'a> Risks<'a> {
         for finding in self.findings.into_values() {
             report.add_finding(finding);
         }
+        self.sources
+            .into_iter()
+            .map(|(image, _)| image)
+            .filter(|image| graph::parts(image).0 != USUAL_FRONTEND)
+            .collect()
     }
 
     fn add(&mut self, add: &AddInstruction<'_>, line: u32, expand: &dyn Fn(&str) -> String) {

@@ -34,7 +34,7 @@ pub(crate) fn run(global: &Global, arguments: &Implement) -> Result<Exit> {
     let gatherer = setup::gatherer(global, &scan, roots)?;
     let gather = |revision: &str| {
         // The user runs git in this repository, so its alternates and links are the user's own.
-        let options = ScanOptions { trusted: true, revision: Some(revision.to_owned()), exclude: Vec::new() };
+        let options = ScanOptions { trusted: true, revision: Some(revision.to_owned()), ..ScanOptions::default() };
         gatherer.gather(repository.root().clone(), &options)?.snapshot()
     };
     Acceptances::of_ids(&arguments.accept)?;

@@ -77,6 +77,14 @@ impl Order {
         Range::parse(text).is_some()
     }
 
+    /// Whether `text` is a range that holds nothing, as `1.0.0, 1.0.1` is, in every usual order that can tell.
+    pub fn is_empty(text: &str) -> bool {
+        let Some(range) = Range::parse(text) else { return false };
+        let verdicts =
+            [Self::Semver, Self::Pep440, Self::Gem, Self::Maven, Self::Deb].map(|order| range.overlaps(order, &range));
+        verdicts.contains(&Some(false)) && !verdicts.contains(&Some(true))
+    }
+
     /// Whether `text` is one version, and no range. Some orders would take any text for a version.
     pub fn is_exact(self, text: &str) -> bool {
         self.parse(text).is_some() && Range::parse(text).is_some_and(|range| range.is_only(self, text))

@@ -24,7 +24,7 @@ pub struct Coverage {
     pub not_covered: Vec<NotCovered>,
     /// What could hide a result in any of them.
     pub doubts: Vec<Doubt>,
-    /// What else to know, such as the globs that were excluded.
+    /// What else to know.
     pub warnings: Vec<String>,
 }
 
@@ -65,7 +65,6 @@ pub(super) struct Fleet {
     /// By address.
     pub(super) repos: Vec<Repo>,
     doubts: HashMap<RepoId, BTreeSet<Doubt>>,
-    excluded: Option<String>,
 }
 
 impl Fleet {
@@ -75,7 +74,7 @@ impl Fleet {
         if repos.is_empty() {
             return Err(Error::failed("the fleet has no repositories").hint("add some with `fleet add`"));
         }
-        Ok(Self { repos, doubts: HashMap::new(), excluded: repos::excluded(transaction)? })
+        Ok(Self { repos, doubts: HashMap::new() })
     }
 
     pub(super) fn doubt(&mut self, repo: RepoId, mut doubt: Doubt, gone_at: Option<Time>) {
@@ -83,8 +82,7 @@ impl Fleet {
         self.doubts.entry(repo).or_default().insert(doubt);
     }
 
-    pub(super) fn coverage(mut self, doubts: Vec<Doubt>, mut warnings: Vec<String>) -> Coverage {
-        warnings.extend(self.excluded.map(|globs| format!("these were excluded in every repository: {globs}")));
+    pub(super) fn coverage(mut self, doubts: Vec<Doubt>, warnings: Vec<String>) -> Coverage {
         let fresh = self.repos.iter().filter(|repo| repo.state == State::Fresh);
         let as_of = fresh.filter_map(|repo| repo.checked_at).min();
         let repos = self.repos.len();

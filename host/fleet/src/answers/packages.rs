@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use codegenie_base::Result;
+use codegenie_base::{Result, words};
 use codegenie_vuln_provenance::{Doubt, Entry, Match, Outcome, Question, Verdict};
 use jiff::SignedDuration;
 use schemars::JsonSchema;
@@ -17,6 +17,7 @@ use crate::store::{Repo, RepoId, Store, Time, Transaction, blind_spots, packages
 
 /// An answer is held in memory.
 const MAX_USES: usize = 500_000;
+const MAX_SIMILAR: usize = 10;
 const BETWEEN_SYNCS: &str = "only the commits that a sync gathered are known, and none before or between them";
 
 /// Which facts a question is put to.
@@ -112,11 +113,29 @@ pub fn find(store: &Store, question: &Question<'_>, scope: Scope) -> Result<Foun
         let results = hits(transaction, &fleet.repos, &candidates, uses)?;
 
         let mut warnings = verdicts.warnings;
+        if results.is_empty() {
+            warnings.extend(near_miss(transaction, &candidates, &verdicts.similar, scope.ever)?);
+        }
         warnings.extend(scope.ever.then(|| BETWEEN_SYNCS.to_owned()));
         let coverage = fleet.coverage(verdicts.doubts, warnings);
         let outcome = Outcome::of(!results.is_empty(), !coverage.is_whole());
         Ok(Found { schema_version: SCHEMA_VERSION, outcome, results, coverage })
     })
+}
+
+/// What the user may have meant, where nothing is found.
+fn near_miss(
+    transaction: &mut Transaction<'_>,
+    candidates: &Candidates,
+    similar: &[String],
+    ever: bool,
+) -> Result<Option<String>> {
+    let ids: Vec<PackageId> =
+        candidates.iter().filter(|(_, (_, verdict))| verdict.is_found).map(|(id, _)| *id).collect();
+    if !ever && uses::any_past(transaction, &ids)? {
+        return Ok(Some("it was there at an earlier sync; `--ever` says where and when".to_owned()));
+    }
+    Ok((!similar.is_empty()).then(|| format!("the fleet has or had {}", words::listed(similar, MAX_SIMILAR))))
 }
 
 /// The uses of `candidates` that the question means, in each repository.

@@ -193,14 +193,8 @@ pub(crate) fn held(transaction: &mut Transaction<'_>, id: RepoId) -> Result<Opti
 }
 
 /// From now on, a repository that was gathered with other settings is stale.
-pub(crate) fn note_settings(transaction: &mut Transaction<'_>, settings: &str, excluded: &[String]) -> Result<()> {
-    let excluded = (!excluded.is_empty()).then(|| excluded.join(", "));
-    transaction.execute("UPDATE fleet SET settings = $1, excluded = $2", &parameters![settings, excluded])
-}
-
-/// The globs that the latest sync left out.
-pub(crate) fn excluded(transaction: &mut Transaction<'_>) -> Result<Option<String>> {
-    Ok(transaction.rows("SELECT excluded FROM fleet", &[], |row| row.optional())?.pop().flatten())
+pub(crate) fn note_settings(transaction: &mut Transaction<'_>, settings: &str) -> Result<()> {
+    transaction.execute("UPDATE fleet SET settings = $1", &parameters![settings])
 }
 
 /// Until its facts are of this commit, it is stale.

@@ -27,14 +27,11 @@ const MAX_CAUSE_CHARACTERS: usize = 500;
 
 /// What a sync needs of the code that gathers.
 pub trait Scanner: Send + Sync {
-    /// The facts of one commit of a bare repository.
+    /// The facts of one commit of a bare repository. Its diagnostics must tell of any file that was excluded.
     fn snapshot(&self, git_dir: &Path, commit: &str) -> Result<Snapshot>;
 
     /// The same text for as long as the same commit would give the same facts.
     fn fingerprint(&self) -> String;
-
-    /// The globs that it leaves out.
-    fn excluded(&self) -> Vec<String>;
 
     /// By kind of finding, the probe that declares it.
     fn finding_kinds(&self) -> BTreeMap<String, String>;
@@ -79,7 +76,7 @@ impl Syncer {
     /// Makes its probes and settings the fleet's. A repository that was gathered with others is stale until it is synced.
     pub fn begin(&self, store: &Store) -> Result<()> {
         store.write(|transaction| {
-            repos::note_settings(transaction, &self.settings, &self.scanner.excluded())?;
+            repos::note_settings(transaction, &self.settings)?;
             findings::replace_kinds(transaction, &self.scanner.finding_kinds())
         })
     }

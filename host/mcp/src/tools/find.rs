@@ -5,7 +5,7 @@ use std::sync::Arc;
 use codegenie_base::words::{counted, grouped};
 use codegenie_base::{Error, Result};
 use codegenie_fleet::{Found, Scope, find};
-use codegenie_vuln_provenance::{Outcome, Question};
+use codegenie_vuln_provenance::{LEFT_OUT, Outcome, Question};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -60,7 +60,9 @@ fn summary(Found { outcome, results, coverage, .. }: &Found) -> String {
     match outcome {
         Outcome::Found if coverage.is_whole() => format!("found: {results}{as_of}"),
         Outcome::Found => format!("found: {results}{as_of}, and there may be more"),
-        Outcome::Absent => format!("absent: it is in none of the fleet's {}{as_of}", grouped(coverage.repos as u64)),
+        Outcome::Absent => {
+            format!("absent: it is in none of the fleet's {}{as_of}. {LEFT_OUT}", grouped(coverage.repos as u64))
+        }
         Outcome::CannotTell => "cannot_tell: it was not found, but may be there".to_owned(),
     }
 }

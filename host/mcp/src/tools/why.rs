@@ -2,7 +2,7 @@
 
 use codegenie_base::words::counted;
 use codegenie_base::{Error, Result};
-use codegenie_vuln_provenance::{Advisories, Answers, Evidence, Outcome, Sbom, looks_like_advisory, why};
+use codegenie_vuln_provenance::{Advisories, Answers, Evidence, LEFT_OUT, Outcome, Sbom, looks_like_advisory, why};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -82,10 +82,7 @@ impl Why {
         match answers.outcome {
             Outcome::Found if answers.doubts.is_empty() => format!("found: {results}"),
             Outcome::Found => format!("found: {results}, and there may be more"),
-            Outcome::Absent => format!(
-                "absent: no {what} is in {place}. That leaves out code that was copied in, and what build and test \
-                 tools fetch for themselves"
-            ),
+            Outcome::Absent => format!("absent: no {what} is in {place}. {LEFT_OUT}"),
             Outcome::CannotTell => format!("cannot_tell: no {what} was found, but one may be there"),
         }
     }

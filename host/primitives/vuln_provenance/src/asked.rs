@@ -9,6 +9,7 @@ use codegenie_document::{Ecosystem, Ecosystems, Order, Purl, loosest_spelling};
 use codegenie_sdk::path;
 
 use crate::app::{stated, written_in};
+use crate::deployed::{ACTIONS, repository_of};
 use crate::evidence::Evidence;
 use crate::outcome::{Cause, Doubt};
 use crate::subject::Subject;
@@ -61,6 +62,10 @@ impl Asked {
         if let Some(range) = asked.versions.as_deref().filter(has_operator).filter(|range| !Order::is_range(range)) {
             let error = Error::usage(format!("`{range}` is no range of versions"));
             return Err(error.hint("write it as in `'lodash@>=4 <4.17.21'`"));
+        }
+        if let Some(range) = asked.versions.as_deref().filter(|range| Order::is_empty(range)) {
+            let error = Error::usage(format!("no version lies in `{range}`"));
+            return Err(error.hint("a comma or a space means \"and\"; put `||` between alternatives"));
         }
         Ok(asked)
     }
@@ -176,9 +181,10 @@ impl Asked {
         named.into_iter().collect()
     }
 
-    /// By its own name, or an image's `name:tag`.
+    /// By its own name, the path of an action in its repository, or an image's `name:tag`.
     pub(crate) fn names(&self, subject: &Subject) -> bool {
-        is_named(&subject.ecosystem.key(&self.name), &subject.ecosystem.key(&subject.name))
+        let own = if subject.ecosystem.name == ACTIONS { repository_of(&self.name) } else { &self.name };
+        is_named(&subject.ecosystem.key(own), &subject.ecosystem.key(&subject.name))
             || (self.name.contains(':') && subject.image_reference().is_some_and(|whole| fits(&self.name, &whole)))
     }
 

@@ -43,7 +43,8 @@ impl<'a> Evidence<'a> {
     /// `base` describes the image that the one in `sbom` was built on.
     pub fn new(snapshot: &'a Snapshot, sbom: Option<&'a Sbom>, base: Option<&'a Sbom>) -> Result<Self> {
         let deployed = Deployed::read(&snapshot.document)?;
-        let apps: Vec<App> = snapshot.projects()?.into_iter().chain(deployed.project(snapshot)).map(App::new).collect();
+        let apps: Vec<App> =
+            snapshot.projects()?.into_iter().chain(deployed.projects(snapshot)).map(App::new).collect();
         let image = sbom.map(|sbom| Image::new(sbom, base, &snapshot.ecosystems));
         let mut subjects: BTreeSet<Subject> = image.iter().flat_map(|image| image.copies.keys().cloned()).collect();
         let mut apps_by_name: HashMap<String, BTreeSet<usize>> = HashMap::new();

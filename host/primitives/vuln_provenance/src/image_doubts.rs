@@ -19,7 +19,7 @@ pub(crate) fn of(evidence: &Evidence<'_>, asked: &Asked, is_found: bool) -> Vec<
     if is_found {
         return doubts;
     }
-    for DeployedImage { place, written } in open_images(evidence).filter(|image| may_be(&image.written, asked)) {
+    for DeployedImage { place, written, .. } in open_images(evidence).filter(|image| may_be(&image.written, asked)) {
         doubts.push(Doubt::new(Cause::VersionNotJudged, format!("`{place}` {}", may_name(written, asked))).at(place));
     }
     for app in evidence.apps.iter().filter(|app| app.project.ecosystem.name == ECOSYSTEM) {
@@ -62,6 +62,10 @@ pub(crate) fn unread(evidence: &Evidence<'_>, is_image_asked: bool) -> Vec<Doubt
     for chart in &evidence.deployed.charts {
         let details = format!("the chart in `{chart}` is not rendered, so only its main image is known");
         doubts.push(Doubt::new(Cause::FileNotRead, details).at(chart));
+    }
+    for file in &evidence.deployed.other_pipelines {
+        doubts
+            .push(Doubt::new(Cause::FileNotRead, format!("the images of the pipeline `{file}` are not read")).at(file));
     }
     for one in document.diagnostics.iter().filter(|one| one.probe.as_ref().is_some_and(|own| own.as_str() == probe)) {
         let Some(file) = &one.path else { continue };

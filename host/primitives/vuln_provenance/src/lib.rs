@@ -36,7 +36,7 @@ pub use asked::{looks_like_advisory, require_records};
 pub use evidence::Evidence;
 pub use inventory::{BlindSpot, Entry, Inventory, ProjectUses, Reach, Use};
 pub use osv::{Advisories, Match};
-pub use outcome::{Cause, Doubt, Outcome};
+pub use outcome::{Cause, Doubt, LEFT_OUT, Outcome};
 pub use provenance::{
     Answer, Answers, AppDirect, AppTransitive, AppVendored, BaseImage, Confidence, Declaration, DistroPackage,
     Provenance, Reason, RuntimeBundled,

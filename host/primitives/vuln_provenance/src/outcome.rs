@@ -3,6 +3,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+/// What no answer speaks of, not even [`Outcome::Absent`].
+pub const LEFT_OUT: &str = "That leaves out fixtures, code that was copied in, and what Dockerfiles, pipelines and tools \
+                            install by commands of their own.";
+
 /// What a question comes to. With advisories, it is about affected packages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, JsonSchema, Serialize)]
 #[serde(rename_all = "snake_case")]

@@ -20,7 +20,7 @@ use crate::subject::Subject;
 
 const NO_SYSTEM_PACKAGES: &str = "the system packages of images are not known; `why --sbom` can judge one image";
 
-/// The last word of a name, loosely spelt. Any way to ask for a package holds this word, unless it has a `*`.
+/// The last word of a name, loosely spelt. Every way to ask for a package holds this word, unless it has a `*`.
 pub fn search_key(name: &str) -> String {
     words(name).last().unwrap_or_default()
 }
@@ -47,6 +47,8 @@ pub struct Verdicts {
     pub doubts: Vec<Doubt>,
     /// What else to know.
     pub warnings: Vec<String>,
+    /// The entries that have the name at any version, or are spelt alike.
+    pub similar: Vec<String>,
 }
 
 /// What one entry is to a question.
@@ -110,6 +112,14 @@ impl<'a> Question<'a> {
         let id = advisory_id(self.asked, advisories.as_ref(), &mut warnings)?;
         let package = self.asked.filter(|_| id.is_none());
         let (asked, in_notation) = package.map(|text| Asked::readings(text, &evidence)).transpose()?.unzip();
+        if let Some((all, asked)) =
+            advisories.as_ref().zip(asked.as_ref()).filter(|(_, asked)| asked.any_version(&evidence).is_empty())
+        {
+            warnings.push(format!(
+                "`{asked}` is taken for a package, since no record in `{}` has that id",
+                all.path.display()
+            ));
+        }
         let judge = Judge { evidence, asked, in_notation: in_notation.flatten(), advisories, id };
 
         let mut verdicts: Vec<_> = entries.iter().zip(&subjects).map(|(entry, one)| judge.entry(entry, one)).collect();
@@ -123,6 +133,7 @@ impl<'a> Question<'a> {
             blind_spots: blind_spots.iter().map(|spot| judge.could_hide(self, spot)).collect(),
             doubts: judge.doubts(),
             warnings,
+            similar: judge.similar(),
         })
     }
 
@@ -216,6 +227,15 @@ impl Judge<'_> {
             Reach::AskedImage => of_image().is_some_and(|asked| asked.is_of(IMAGES)),
             Reach::ImageLike(written) => of_image().is_some_and(|asked| image_doubts::may_be(written, asked)),
         }
+    }
+
+    fn similar(&self) -> Vec<String> {
+        if self.advisories.is_some() {
+            return Vec::new();
+        }
+        let near = |asked: &Asked| [asked.any_version(&self.evidence), asked.similar(&self.evidence)];
+        let subjects: BTreeSet<&Subject> = self.readings().flat_map(near).flatten().collect();
+        subjects.into_iter().map(Subject::to_string).collect()
     }
 
     fn doubts(&self) -> Vec<Doubt> {

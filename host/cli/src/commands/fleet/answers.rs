@@ -5,22 +5,23 @@ use std::collections::BTreeSet;
 use codegenie_base::{Error, Result, json, words};
 use codegenie_config::{Catalogs, Config};
 use codegenie_fleet::{Coverage, FindingsFilter, FleetFinding, Hit, Scope};
-use codegenie_vuln_provenance::Question;
+use codegenie_vuln_provenance::{LEFT_OUT, Question};
 use serde::Serialize;
 
 use super::table::{self, Column, optional, repositories, time};
 use crate::arguments::Global;
 use crate::arguments::fleet::{Find, Findings, Format, Gate, Place};
 use crate::exit::Exit;
-use crate::terminal::{self, GOOD, WARNING, counted, grouped, printable};
+use crate::terminal::{self, DIM, GOOD, WARNING, counted, grouped, printable};
 
 const MAX_NOT_COVERED: usize = 20;
+const FIRST_ONLY: &str = "Each shows its first file and chain; `codegenie why` in the repository shows all.";
 
 const HITS: [Column<Hit>; 7] = [
     ("repo", |hit| hit.repo.clone()),
     ("package", |hit| optional(hit.chain.last())),
     ("type", |hit| hit.ecosystem.clone()),
-    ("use", |hit| optional(hit.dev.map(|dev| if dev { "dev" } else { "ships" }))),
+    ("dev", |hit| hit.dev.map_or("?", |dev| if dev { "yes" } else { "no" }).to_owned()),
     ("file", |hit| hit.path.clone()),
     ("advisory", |hit| optional(hit.advisory.as_ref())),
     ("fixed in", |hit| optional(hit.fixed_in.as_ref())),
@@ -83,6 +84,7 @@ pub(super) fn find(global: &Global, place: &Place, arguments: &Find) -> Result<E
         repo: |hit| &hit.repo,
         shown: &[&HITS, history, &THROUGH].concat(),
         in_csv: &HITS_IN_CSV,
+        footnote: Some(if found.results.is_empty() { LEFT_OUT } else { FIRST_ONLY }),
     };
     answer.print(arguments.report.output.format, &arguments.gate)
 }
@@ -97,6 +99,7 @@ pub(super) fn findings(place: &Place, Findings { severity, kind, gate, report }:
         repo: |one| &one.repo,
         shown: &FINDINGS,
         in_csv: &FINDINGS_IN_CSV,
+        footnote: None,
     };
     answer.print(report.output.format, &gate)
 }
@@ -108,6 +111,8 @@ struct Answer<'a, Whole, Row> {
     repo: fn(&Row) -> &String,
     shown: &'a [Column<Row>],
     in_csv: &'a [Column<Row>],
+    /// The last line of the table's form.
+    footnote: Option<&'static str>,
 }
 
 impl<Whole: Serialize, Row> Answer<'_, Whole, Row> {
@@ -149,7 +154,8 @@ impl<Whole: Serialize, Row> Answer<'_, Whole, Row> {
             format!("  {}: {}\n", printable(&one.repo), printable(&one.reason))
         });
         let heading = if not_covered.is_empty() { String::new() } else { format!("{WARNING}Not covered{WARNING:#}\n") };
-        let sections = [table::aligned(self.rows, self.shown), heading + &not_covered, self.verdict()];
+        let footnote = self.footnote.map_or(String::new(), |text| format!("{DIM}{text}{DIM:#}\n"));
+        let sections = [table::aligned(self.rows, self.shown), heading + &not_covered, self.verdict() + &footnote];
         sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
     }
 

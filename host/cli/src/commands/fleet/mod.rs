@@ -3,6 +3,7 @@
 mod answers;
 mod members;
 mod place;
+mod scanner;
 mod status;
 mod sync;
 mod table;

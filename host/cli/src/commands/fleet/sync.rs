@@ -1,20 +1,16 @@
 //! `fleet sync`
 
-use std::collections::BTreeMap;
 use std::io::{self, IsTerminal};
-use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use codegenie_base::{Error, Result, json};
-use codegenie_document::Snapshot;
-use codegenie_fleet::{FetchLimits, Repo, RepoId, Scanner, Store, Synced, Syncer};
-use codegenie_gather::{Gatherer, ScanOptions};
-use codegenie_repo::Root;
+use codegenie_fleet::{FetchLimits, Repo, RepoId, Store, Synced, Syncer};
 use codegenie_sanitize::Sanitizer;
 use serde::Serialize;
 
 use super::members;
+use super::scanner::CommitScanner;
 use super::table::{self, Column, optional, repositories};
 use crate::arguments::Global;
 use crate::arguments::fleet::{Format, Place, Sync, Work};
@@ -130,31 +126,5 @@ impl Tally {
             Format::Json => json::pretty(&self),
             Format::Csv => table::csv(&self.gathered.into_iter().chain(self.failed).collect::<Vec<_>>(), &IN_CSV),
         }
-    }
-}
-
-struct CommitScanner(Gatherer);
-
-impl Scanner for CommitScanner {
-    fn snapshot(&self, git_dir: &Path, commit: &str) -> Result<Snapshot> {
-        let options = ScanOptions { revision: Some(commit.to_owned()), ..ScanOptions::default() };
-        self.0.gather(Root::open(git_dir)?, &options)?.snapshot()
-    }
-
-    fn fingerprint(&self) -> String {
-        self.0.fingerprint()
-    }
-
-    fn excluded(&self) -> Vec<String> {
-        self.0.config().exclude.clone()
-    }
-
-    fn finding_kinds(&self) -> BTreeMap<String, String> {
-        let kinds = self.0.manifests().flat_map(|manifest| manifest.findings.keys().map(|kind| (kind, &manifest.name)));
-        kinds.map(|(kind, probe)| (kind.to_string(), probe.to_string())).collect()
-    }
-
-    fn jobs(&self) -> usize {
-        self.0.config().jobs()
     }
 }

@@ -1,10 +1,8 @@
 //! The summary's last line: whether what was not found is absent, and if not, why that can't be told.
 
-use codegenie_vuln_provenance::{Answers, Cause, Outcome};
+use codegenie_vuln_provenance::{Answers, Cause, LEFT_OUT, Outcome};
 
 use crate::terminal::{DIM, GOOD, WARNING, counted};
-
-const LEFT_OUT: &str = "That leaves out code that was copied in, and what build and test tools fetch for themselves.";
 
 /// Empty if the package was found and nothing could hide another.
 pub(super) fn render(answers: &Answers, has_advisories: bool, has_sbom: bool) -> String {

@@ -1,8 +1,7 @@
--- One row. `settings` and `excluded` are those of the latest sync.
+-- One row. `settings` are those of the latest sync.
 CREATE TABLE fleet (
   schema_version BIGINT NOT NULL,
-  settings TEXT,
-  excluded TEXT
+  settings TEXT
 );
 INSERT INTO fleet (schema_version) VALUES (0);
 

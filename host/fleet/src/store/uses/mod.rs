@@ -62,6 +62,13 @@ pub(crate) fn past(transaction: &mut Transaction<'_>, ids: &[PackageId], limit: 
     })
 }
 
+/// Whether one has ended.
+pub(crate) fn any_past(transaction: &mut Transaction<'_>, ids: &[PackageId]) -> Result<bool> {
+    const SQL: &str = "SELECT 1 FROM past_uses WHERE package_id IN (VALUES {values}) LIMIT 1";
+    let tuples: Vec<_> = ids.iter().map(|id| parameters![*id]).collect();
+    Ok(!transaction.rows_for(SQL, &tuples, |_| Ok(()))?.is_empty())
+}
+
 fn at_most(
     transaction: &mut Transaction<'_>,
     select: &str,

@@ -1,0 +1,33 @@
+//! Gathers for a sync.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use codegenie_base::Result;
+use codegenie_document::Snapshot;
+use codegenie_fleet::Scanner;
+use codegenie_gather::{Gatherer, ScanOptions};
+use codegenie_repo::Root;
+
+pub(super) struct CommitScanner(pub(super) Gatherer);
+
+impl Scanner for CommitScanner {
+    fn snapshot(&self, git_dir: &Path, commit: &str) -> Result<Snapshot> {
+        let options =
+            ScanOptions { revision: Some(commit.to_owned()), notes_exclusions: true, ..ScanOptions::default() };
+        self.0.gather(Root::open(git_dir)?, &options)?.snapshot()
+    }
+
+    fn fingerprint(&self) -> String {
+        self.0.fingerprint()
+    }
+
+    fn finding_kinds(&self) -> BTreeMap<String, String> {
+        let kinds = self.0.manifests().flat_map(|manifest| manifest.findings.keys().map(|kind| (kind, &manifest.name)));
+        kinds.map(|(kind, probe)| (kind.to_string(), probe.to_string())).collect()
+    }
+
+    fn jobs(&self) -> usize {
+        self.0.config().jobs()
+    }
+}
