@@ -1,8 +1,9 @@
 //! Embeds the project templates, each with all that it needs outside this checkout: the WIT and,
-//! for Rust, the SDK's source.
+//! for Rust, the SDK's source. It also tells the linker what the C library can load.
 
 use std::error::Error;
 use std::path::Path;
+use std::process::Command;
 use std::{env, fs};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -13,6 +14,20 @@ const VENDORED: [&str; 2] = ["sdk", "facts"];
 const STANDALONE: &str = "\n[profile.release]\nlto = true\nstrip = true\n\n[workspace]\n";
 
 fn main() -> Result<()> {
+    if env::var("TARGET")? == env::var("HOST")? && glibc_version().is_some_and(|version| version >= (2, 36)) {
+        // Every start would else read two megabytes of relocations.
+        println!("cargo::rustc-link-arg-bins=-Wl,-z,pack-relative-relocs");
+    }
+    embed_templates()
+}
+
+fn glibc_version() -> Option<(u32, u32)> {
+    let printed = String::from_utf8(Command::new("getconf").arg("GNU_LIBC_VERSION").output().ok()?.stdout).ok()?;
+    let mut numbers = printed.trim().strip_prefix("glibc ")?.split('.').map(str::parse);
+    Some((numbers.next()?.ok()?, numbers.next()?.ok()?))
+}
+
+fn embed_templates() -> Result<()> {
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("../..").canonicalize()?;
     let workspace = watched(&root.join("Cargo.toml"))?;
     let mut table = String::from("&[");

@@ -1,5 +1,7 @@
 //! Works on many items side by side. The work may block, so each call has threads of its own.
 
+use std::sync::{Condvar, Mutex, PoisonError};
+
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -22,6 +24,43 @@ pub fn try_map<T: Sync, R: Send>(items: &[T], threads: usize, work: impl Fn(&T) 
 fn pool(threads: usize) -> Result<ThreadPool> {
     let pool = ThreadPoolBuilder::new().num_threads(threads.max(1)).build();
     pool.map_err(|error| Error::failed("cannot start threads").because(error))
+}
+
+/// Lets only so many threads work at once.
+pub struct Turns {
+    free: Mutex<usize>,
+    freed: Condvar,
+}
+
+/// The right to work, until it is dropped.
+pub struct Turn<'a>(&'a Turns);
+
+impl Turns {
+    /// All are free.
+    pub fn new(count: usize) -> Self {
+        Self { free: Mutex::new(count), freed: Condvar::new() }
+    }
+
+    /// Waits until one is free.
+    pub fn take(&self) -> Turn<'_> {
+        let free = self.free.lock().unwrap_or_else(PoisonError::into_inner);
+        *self.freed.wait_while(free, |free| *free == 0).unwrap_or_else(PoisonError::into_inner) -= 1;
+        Turn(self)
+    }
+
+    /// None if all are taken.
+    pub fn try_take(&self) -> Option<Turn<'_>> {
+        let mut free = self.free.lock().unwrap_or_else(PoisonError::into_inner);
+        *free = free.checked_sub(1)?;
+        Some(Turn(self))
+    }
+}
+
+impl Drop for Turn<'_> {
+    fn drop(&mut self) {
+        *self.0.free.lock().unwrap_or_else(PoisonError::into_inner) += 1;
+        self.0.freed.notify_one();
+    }
 }
 
 #[cfg(test)]

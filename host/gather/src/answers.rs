@@ -51,7 +51,6 @@ impl Sources {
 pub(crate) enum Question {
     Files(Vec<String>),
     Read(String, u64),
-    ReadJson(String, u64),
     Slice(String),
     Catalog(String),
     ToolVersion(String),
@@ -63,11 +62,9 @@ impl Question {
     pub(crate) fn words(&self) -> &[String] {
         match self {
             Self::Files(globs) => globs,
-            Self::Read(word, _)
-            | Self::ReadJson(word, _)
-            | Self::Slice(word)
-            | Self::Catalog(word)
-            | Self::ToolVersion(word) => std::slice::from_ref(word),
+            Self::Read(word, _) | Self::Slice(word) | Self::Catalog(word) | Self::ToolVersion(word) => {
+                std::slice::from_ref(word)
+            }
             Self::Config => &[],
         }
     }
@@ -119,11 +116,15 @@ pub(crate) struct Answers {
 }
 
 impl Answers {
-    pub(crate) fn digest(&self, question: &Question) -> blake3::Hash {
+    /// Whether each question, with the digest of its answer in hex, gets the same answer today.
+    pub(crate) fn repeat(&self, transcript: &[(Question, String)]) -> bool {
+        transcript.iter().all(|(question, digest)| self.digest(question).to_hex().as_str() == digest)
+    }
+
+    fn digest(&self, question: &Question) -> blake3::Hash {
         match question {
             Question::Files(globs) => self.files(globs).digest(),
             Question::Read(path, max_bytes) => self.read(path, *max_bytes).digest(),
-            Question::ReadJson(path, max_bytes) => self.read_json(path, *max_bytes).digest(),
             Question::Slice(probe) => self.slice(probe).digest(),
             Question::Catalog(name) => self.catalog(name).digest(),
             Question::ToolVersion(tool) => self.tool_version(tool).digest(),
@@ -143,8 +144,9 @@ impl Answers {
         read.map_err(|error| self.refusal(path, &error))
     }
 
-    pub(crate) fn read_json(&self, path: &str, max_bytes: u64) -> Result<Arc<str>, Refusal> {
-        let (json, hit) = self.sources.memo.compact(&self.read(path, max_bytes)?);
+    /// It follows from `content` alone, so to have read that is all that a result depends on.
+    pub(crate) fn json(&self, path: &str, content: &Content) -> Result<Arc<str>, Refusal> {
+        let (json, hit) = self.sources.memo.compact(content);
         let event = if hit { "probe.memo.hit" } else { "probe.memo.miss" };
         tracing::info!(event, path = %self.sources.sanitizer.text(path), parser_kind = "json");
         json
@@ -166,7 +168,7 @@ impl Answers {
 
     pub(crate) fn tool_version(&self, tool: &str) -> Option<Arc<str>> {
         let declared = self.planned.manifest().tools.iter().find(|declared| *declared == tool)?;
-        self.sources.tools.as_ref()?.version(declared, self.sources.repo.root()).map(Arc::from)
+        self.sources.tools.as_ref()?.version(declared).map(Arc::from)
     }
 
     pub(crate) fn config(&self) -> Arc<str> {

@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::sync::Arc;
 
+use codegenie_base::parallel::Turns;
 use codegenie_base::{Error, Result, clock};
 use codegenie_config::{CachePart, Catalogs, Config};
 use codegenie_document::Ecosystems;
@@ -20,7 +21,8 @@ use crate::not_read::{self, NotRead};
 use crate::plan::{Planned, Selection, plan};
 use crate::probe::{ProbeSet, Rejection};
 use crate::repo_run::RepoRun;
-use crate::schedule;
+use crate::run::Earlier;
+use crate::schedule::Schedule;
 use crate::tools::Tools;
 
 /// A set of probes and the user's settings, ready for any number of repositories.
@@ -32,9 +34,8 @@ pub struct Gatherer {
     not_read: Arc<not_read::Rules>,
     config: Config,
     fixed_time: Option<jiff::Timestamp>,
-    runtime: tokio::runtime::Runtime,
     /// One for each probe that may run at once.
-    turns: Arc<tokio::sync::Semaphore>,
+    turns: Turns,
 }
 
 /// How to scan one repository.
@@ -57,7 +58,7 @@ pub struct SideOptions<'a> {
     pub is_unpacked: bool,
     /// Whether what a sparse checkout lacks is read from git's objects, so that it doesn't seem removed.
     pub completes_sparse_checkout: bool,
-    /// The state that it is compared with, whose ignore rules such a folder then gets.
+    /// The state that it is compared with. Its results stand where they still hold, and such a folder gets its ignore rules.
     pub base: Option<&'a RepoRun>,
     /// Whether the marks of different secrets are to differ. The result must then not be written.
     pub tells_secrets_apart: bool,
@@ -76,16 +77,16 @@ impl Gatherer {
     pub fn new(probes: ProbeSet, selection: &Selection, config: Config) -> Result<Self> {
         let catalogs = Catalogs::with(&config.catalogs)?;
         let sensitive = catalogs.entries("sensitive_files")?.into();
+        let not_read = not_read::Rules::new(&catalogs, Arc::clone(&sensitive))?;
         Ok(Self {
-            plan: plan(probes.usable, &probes.absent, selection, &config, &sensitive, &*catalogs.ecosystems()?)?,
+            plan: plan(probes.usable, &probes.absent, selection, &config, &sensitive, &not_read.ecosystems)?,
             rejected: probes.rejected,
             shapes: Arc::new(Shapes::new(&catalogs)?),
-            not_read: Arc::new(not_read::Rules::new(&catalogs, sensitive)?),
+            not_read: Arc::new(not_read),
             catalogs: Arc::new(catalogs),
-            turns: Arc::new(tokio::sync::Semaphore::new(config.jobs())),
+            turns: Turns::new(config.jobs()),
             config,
             fixed_time: clock::fixed_time()?,
-            runtime: schedule::runtime()?,
         })
     }
 
@@ -130,36 +131,37 @@ impl Gatherer {
         let run_id = format!("{:016x}", RandomState::new().hash_one(()));
         let _span = tracing::info_span!("gather", run_id).entered();
         self.catalogs.trace();
-        let tools = self.config.exec.then(|| self.early_tools(&root));
-
-        let untrusted = if options.trusted { &[] } else { std::slice::from_ref(&root) };
-        let cache = self.config.open_cache(CachePart::Results, untrusted, Results::open)?;
-        if cache.as_ref().is_none_or(|cache| cache.is_new) {
-            self.warm_up(&root);
-        }
         let home = std::env::home_dir();
         let own_paths = [Some(root.path()), home.as_deref()].into_iter().flatten();
         let sanitizer = Sanitizer::new(Arc::clone(&self.shapes), own_paths).tagging(side.tells_secrets_apart);
-        let exclude = self.exclusions(&root, options)?;
-        let revision = options.revision.as_deref().map(|name| Revision { name, trusted: options.trusted });
-        let repo = if side.is_unpacked {
-            Repo::list_unpacked(root, side.base.map(RepoRun::repo), exclude)?
-        } else {
-            Repo::list(root, revision, exclude)?
-        };
-        let repo = if side.completes_sparse_checkout { repo.completed(options.trusted)? } else { repo };
-        let has_exclusions = options.notes_exclusions && !self.config.exclude.is_empty();
-        let repo = if has_exclusions { repo.noting_exclusions(revision)? } else { repo };
-        let sources = Arc::new(Sources {
-            repo,
-            catalogs: Arc::clone(&self.catalogs),
-            sanitizer,
-            memo: Memo::default(),
-            not_read: NotRead::new(Arc::clone(&self.not_read)),
-            tools,
-        });
+        let untrusted = if options.trusted { &[] } else { std::slice::from_ref(&root) };
+        let cache =
+            self.config.open_cache(CachePart::Results, untrusted, |all| Results::open(all, &root, &sanitizer))?;
+        let runs = side.base.map_or(&[][..], |base| base.runs_under(&sanitizer));
 
-        let runs = self.runtime.block_on(schedule::run_all(&self.plan, &sources, cache.as_ref(), &self.turns));
+        let first_names = root.first_names();
+        let seems_to_apply =
+            |one: &Planned| one.selected && first_names.iter().any(|name| one.applies_when.is_match(name));
+        let notes = cache.as_ref().map(|cache| cache.notes.clone());
+        let tools = self.config.exec.then(|| Arc::new(Tools::new(root.clone(), notes)));
+        // A program takes longer to start than the files do to list.
+        self.start_tools(tools.as_ref(), seems_to_apply);
+
+        let has_results = !runs.is_empty() || cache.as_ref().is_some_and(|cache| !cache.is_empty());
+        let is_likely = |one: &Planned| !has_results && !one.manifest().follows_graphs() && seems_to_apply(one);
+        let schedule = Schedule::new(&self.plan, Earlier { cache: cache.as_ref(), runs }, is_likely);
+        let (sources, runs) = schedule.run_all(&self.turns, || {
+            let sources = Sources {
+                repo: self.list(root, options, side)?,
+                catalogs: Arc::clone(&self.catalogs),
+                sanitizer,
+                memo: Memo::default(),
+                not_read: NotRead::new(Arc::clone(&self.not_read)),
+                tools,
+            };
+            self.start_tools(sources.tools.as_ref(), |planned| sources.calls_for(planned));
+            Ok(Arc::new(sources))
+        })?;
         let generated_at = self.fixed_time.unwrap_or_else(jiff::Timestamp::now);
         Ok(RepoRun::assemble(run_id, generated_at, sources, runs, &self.rejected))
     }
@@ -183,33 +185,28 @@ impl Gatherer {
         Ok(Written { run, folder })
     }
 
-    /// Starts the programs that will surely be asked, since they take longer than the listing.
-    fn early_tools(&self, root: &Root) -> Arc<Tools> {
-        let _runtime = self.runtime.enter();
-        let tools = Arc::new(Tools::default());
-        let asking = self.plan.iter().filter(|planned| planned.selected && !planned.manifest().tools.is_empty());
-        for planned in asking.filter(|planned| root.shows(&planned.applies_when)) {
-            tools.start(&planned.manifest().tools, root);
+    fn start_tools(&self, tools: Option<&Arc<Tools>>, applies: impl Fn(&Planned) -> bool) {
+        let Some(tools) = tools else { return };
+        for planned in self.plan.iter().filter(|planned| !planned.manifest().tools.is_empty() && applies(planned)) {
+            tools.start(&planned.manifest().tools);
         }
-        tools
     }
 
-    /// The run will end with its bulkiest probe, so the likeliest is made ready while the files are being listed.
-    fn warm_up(&self, root: &Root) {
-        let is_candidate = |planned: &&Arc<Planned>| {
-            planned.selected && planned.manifest().name.is_built_in() && planned.bulky_graph.is_some()
+    fn list(&self, root: Root, options: &ScanOptions, side: SideOptions<'_>) -> Result<Repo> {
+        let exclude = self.exclusions(&root, options)?;
+        let revision = options.revision.as_deref().map(|name| Revision { name, trusted: options.trusted });
+        let mut repo = if side.is_unpacked {
+            Repo::list_unpacked(root, side.base.map(RepoRun::repo), exclude)?
+        } else {
+            Repo::list(root, revision, exclude)?
         };
-        let mut candidates: Vec<Arc<Planned>> = self.plan.iter().filter(is_candidate).cloned().collect();
-        if candidates.iter().any(|planned| planned.probe.is_loaded()) {
-            return;
+        if side.completes_sparse_checkout {
+            repo = repo.completed(options.trusted)?;
         }
-        candidates.sort_by(|a, b| a.bulky_graph.cmp(&b.bulky_graph));
-        let root = root.clone();
-        std::thread::spawn(move || {
-            if let Some(planned) = candidates.iter().find(|planned| root.shows(&planned.applies_when)) {
-                planned.probe.prepare();
-            }
-        });
+        if options.notes_exclusions && !self.config.exclude.is_empty() {
+            repo = repo.noting_exclusions(revision)?;
+        }
+        Ok(repo)
     }
 
     fn exclusions(&self, root: &Root, options: &ScanOptions) -> Result<Globs> {

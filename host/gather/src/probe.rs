@@ -82,10 +82,6 @@ impl Probe {
         &self.digest
     }
 
-    pub(crate) fn is_loaded(&self) -> bool {
-        self.component.get().is_some()
-    }
-
     /// Does ahead of its run what that would start with. The run reports a failure.
     pub(crate) fn prepare(&self) {
         let _ = (self.component(), self.schemas());

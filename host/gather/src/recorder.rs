@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use codegenie_repo::Content;
 use codegenie_sandbox::{Host, Refusal};
 use codegenie_sdk::RefusalKind;
 
@@ -50,22 +51,18 @@ impl Recorder {
         answer
     }
 
-    fn note_read<T: Answer>(
-        &self,
-        answer: Result<T, codegenie_sdk::Refusal>,
-        question: Question,
-    ) -> Result<T, Refusal> {
-        // A file that the memo found broken was read all the same.
-        if answer.as_ref().err().is_none_or(|refusal| refusal.line.is_some()) {
-            self.record().files_read.extend(question.words().iter().cloned());
+    fn noted_read(&self, path: &str, max_bytes: u64) -> Result<Content, Refusal> {
+        let answer = self.answers.read(path, max_bytes);
+        if answer.is_ok() {
+            self.record().files_read.insert(path.to_owned());
         }
-        if let (Err(refusal), [path]) = (&answer, question.words())
+        if let Err(refusal) = &answer
             && refusal.kind == RefusalKind::NotGranted
             && self.record().refused.len() < MAX_REFUSALS_KEPT
         {
-            self.record().refused.insert(path.clone(), refusal.message.clone());
+            self.record().refused.insert(path.to_owned(), refusal.message.clone());
         }
-        self.note(answer, question).map_err(lower)
+        self.note(answer, Question::Read(path.to_owned(), max_bytes)).map_err(lower)
     }
 }
 
@@ -80,11 +77,11 @@ impl Host for Recorder {
     }
 
     fn read(&self, path: String, max_bytes: u64) -> Result<Vec<u8>, Refusal> {
-        Ok(self.note_read(self.answers.read(&path, max_bytes), Question::Read(path, max_bytes))?.bytes.to_vec())
+        Ok(self.noted_read(&path, max_bytes)?.bytes.to_vec())
     }
 
     fn read_json(&self, path: String, max_bytes: u64) -> Result<String, Refusal> {
-        Ok(self.note_read(self.answers.read_json(&path, max_bytes), Question::ReadJson(path, max_bytes))?.to_string())
+        Ok(self.answers.json(&path, &self.noted_read(&path, max_bytes)?).map_err(lower)?.to_string())
     }
 
     fn slice(&self, probe: String) -> Option<String> {

@@ -15,12 +15,13 @@ use codegenie_document::{
 };
 use codegenie_output::RunOutput;
 use codegenie_repo::{Notice, Repo};
+use codegenie_sanitize::Sanitizer;
 use jiff::Timestamp;
 
 use crate::answers::Sources;
 use crate::live::Live;
 use crate::probe::Rejection;
-use crate::run::ProbeRun;
+use crate::run::{ProbeRun, Storing};
 use crate::sanitized;
 
 /// A repository can have as many odd names as files.
@@ -42,6 +43,7 @@ pub struct RepoRun {
     /// The size of the file set.
     pub file_count: usize,
     sources: Arc<Sources>,
+    storing: Option<Storing>,
 }
 
 impl RepoRun {
@@ -49,9 +51,10 @@ impl RepoRun {
         run_id: String,
         generated_at: Timestamp,
         sources: Arc<Sources>,
-        runs: Vec<ProbeRun>,
+        mut runs: Vec<ProbeRun>,
         rejections: &[Rejection],
     ) -> Self {
+        let storing = Some(Storing::start(&mut runs));
         let Sources { repo, sanitizer, .. } = &*sources;
         let mut document = Document {
             schema_version: SCHEMA_VERSION.to_owned(),
@@ -86,7 +89,7 @@ impl RepoRun {
             whole.probes.append(&mut rejected);
             whole
         });
-        Self { run_id, document, invalid, runs, file_count: repo.files().len(), sources }
+        Self { run_id, document, invalid, runs, file_count: repo.files().len(), sources, storing }
     }
 
     /// What reports are made from.
@@ -106,9 +109,13 @@ impl RepoRun {
 
     /// Waits until every result is in the cache, as dropping this would.
     pub fn settle(&mut self) {
-        for run in &mut self.runs {
-            run.storing = None;
-        }
+        self.storing = None;
+    }
+
+    /// Its runs, if `sanitizer` would have made the same of their results.
+    pub(crate) fn runs_under(&self, sanitizer: &Sanitizer) -> &[ProbeRun] {
+        let terms = |sanitizer: &Sanitizer| (sanitizer.fingerprint(), sanitizer.tags_secrets());
+        if terms(&self.sources.sanitizer) == terms(sanitizer) { &self.runs } else { &[] }
     }
 
     pub(crate) fn output(&self) -> RunOutput<'_> {

@@ -7,12 +7,13 @@ use std::time::{Duration, Instant};
 use codegenie_document::Status;
 use codegenie_output::ProbeRecord;
 use codegenie_sandbox::{Failure, Run, Usage};
+use tokio::runtime::Runtime;
 
 use crate::answers::Answers;
-use crate::cache::{Results, Slot};
+use crate::cache::{Results, Slot, Stored};
 use crate::manifest::Manifest;
 use crate::plan::Planned;
-use crate::recorder::Recorder;
+use crate::recorder::{Recorder, Transcript};
 use crate::result::ProbeResult;
 use crate::sanitized::Sanitized;
 
@@ -24,16 +25,45 @@ pub struct ProbeRun {
     pub(crate) planned: Arc<Planned>,
     /// None if it was skipped or didn't apply.
     pub(crate) result: Option<Arc<Sanitized>>,
-    pub(crate) storing: Option<Storing>,
+    /// Where the result is still to go.
+    unstored: Option<Slot>,
     pub(crate) cache_key: Option<String>,
+    /// What the result depends on; none if another run might end otherwise.
+    transcript: Option<Arc<Transcript>>,
     /// Whether the result came from the cache.
     pub cache_hit: bool,
     /// The time that this run spent on it.
     pub elapsed: Duration,
 }
 
-/// A large result goes into the cache while the output is written. Dropping this waits for it.
+/// Where a result that still holds may be found.
+#[derive(Clone, Copy)]
+pub(crate) struct Earlier<'a> {
+    pub(crate) cache: Option<&'a Results>,
+    /// Those of another state of the repository, with the same probes and the same sanitizer.
+    pub(crate) runs: &'a [ProbeRun],
+}
+
+/// The results go into the cache while the output is written. Dropping this waits for it.
 pub(crate) struct Storing(Option<JoinHandle<()>>);
+
+impl Storing {
+    pub(crate) fn start(runs: &mut [ProbeRun]) -> Self {
+        let unstored = runs.iter_mut().filter_map(|run| {
+            Some((run.unstored.take()?, run.cache_key.clone()?, run.transcript.clone()?, run.result.clone()?))
+        });
+        let unstored: Vec<_> = unstored.collect();
+        let has_any = !unstored.is_empty();
+        let span = tracing::Span::current();
+        let store = move || {
+            let _span = span.enter();
+            for (slot, key, transcript, result) in unstored {
+                slot.store(&key, &transcript, &result);
+            }
+        };
+        Self(has_any.then(|| std::thread::Builder::new().spawn(store).ok()).flatten())
+    }
+}
 
 impl Drop for Storing {
     fn drop(&mut self) {
@@ -101,36 +131,56 @@ impl ProbeRun {
     }
 }
 
-pub(crate) fn run(answers: Answers, cache: Option<&Results>) -> ProbeRun {
+pub(crate) fn run(answers: Answers, earlier: Earlier<'_>, runtime: &Runtime) -> ProbeRun {
     let started = Instant::now();
-    let planned = Arc::clone(&answers.planned);
-    let mut run =
-        ProbeRun { planned, result: None, storing: None, cache_key: None, cache_hit: false, elapsed: Duration::ZERO };
+    let mut run = ProbeRun {
+        planned: Arc::clone(&answers.planned),
+        result: None,
+        unstored: None,
+        cache_key: None,
+        transcript: None,
+        cache_hit: false,
+        elapsed: Duration::ZERO,
+    };
     if answers.sources.calls_for(&run.planned) {
         tracing::info!(event = "probe.start");
-        let slot = Slot::new(cache, &answers);
-        // What is cached has plain marks, which could cover an edit.
-        let is_usable = |result: &Sanitized| !(answers.sources.sanitizer.tags_secrets() && result.has_marks());
-        let cached = slot.find(&answers).filter(|(_, result)| is_usable(result));
-        run.cache_hit = cached.is_some();
-        let (key, result, storing) = match cached {
-            Some((key, result)) => (Some(key), Arc::new(result), None),
-            None => execute(answers, slot),
-        };
-        run.cache_key = key;
-        run.result = Some(result);
-        run.storing = storing;
+        let slot = Slot::new(earlier.cache, &answers);
+        run.cache_hit =
+            reuse(&mut run, &answers, earlier.runs).or_else(|| restore(&mut run, &answers, &slot)).is_some();
+        if !run.cache_hit {
+            execute(&mut run, answers, slot, runtime);
+        }
     }
     run.elapsed = started.elapsed();
     trace_end(&run);
     run
 }
 
-fn execute(answers: Answers, slot: Slot) -> (Option<String>, Arc<Sanitized>, Option<Storing>) {
+fn reuse(run: &mut ProbeRun, answers: &Answers, others: &[ProbeRun]) -> Option<()> {
+    let other = others.iter().find(|other| Arc::ptr_eq(&other.planned, &run.planned))?;
+    run.transcript = Some(other.transcript.clone().filter(|transcript| answers.repeat(transcript))?);
+    run.result = other.result.clone();
+    run.cache_key = other.cache_key.clone();
+    Some(())
+}
+
+fn restore(run: &mut ProbeRun, answers: &Answers, slot: &Slot) -> Option<()> {
+    let Stored { key, transcript, result } = slot.find(answers)?;
+    // What is cached has plain marks, which could cover an edit.
+    if answers.sources.sanitizer.tags_secrets() && result.has_marks() {
+        return None;
+    }
+    run.transcript = Some(Arc::new(transcript));
+    run.result = Some(Arc::new(result));
+    run.cache_key = Some(key);
+    Some(())
+}
+
+fn execute(run: &mut ProbeRun, answers: Answers, slot: Slot, runtime: &Runtime) {
     let recorder = Arc::new(Recorder::new(answers));
     let Answers { planned, sources, .. } = &recorder.answers;
     let Run { result: returned, usage, log } = match planned.probe.component() {
-        Ok(component) => tokio::runtime::Handle::current().block_on(component.gather(recorder.clone(), planned.limits)),
+        Ok(component) => runtime.block_on(component.gather(recorder.clone(), planned.limits)),
         Err(cause) => Run { result: Err(Failure::Trapped(cause)), usage: Usage::default(), log: String::new() },
     };
     if !log.is_empty() {
@@ -146,29 +196,23 @@ fn execute(answers: Answers, slot: Slot) -> (Option<String>, Arc<Sanitized>, Opt
         .and_then(|output| output.raw.as_ref())
         .filter(|raw| raw.len() >= BULKY_BYTES && planned.manifest().name.is_built_in());
     let copy = bulky.cloned();
-    let is_bulky = copy.is_some();
     let check = || ProbeResult::check(&planned.probe, returned, usage, &record);
     let result = Arc::new(Sanitized::new(&sources.sanitizer, planned.manifest().graph.is_some(), copy, check));
 
+    let transcript = Arc::new(record.transcript);
+    run.transcript = repeatable.then(|| Arc::clone(&transcript));
+    run.result = Some(Arc::clone(&result));
+
     // A key is a digest of all that was read.
     if recorder.answers.has_credentials(record.files_read.iter()) {
-        return (None, result, None);
+        return;
     }
-    let key = slot.key(&record.transcript);
+    run.cache_key = Some(slot.key(&transcript));
     let has_tags = sources.sanitizer.tags_secrets() && result.has_marks();
-    let mut asked = record.transcript.iter().flat_map(|(question, _)| question.words());
-    if !repeatable || has_tags || !asked.all(|word| sources.sanitizer.text(word) == word.as_str()) {
-        return (Some(key), result, None);
+    let mut asked = transcript.iter().flat_map(|(question, _)| question.words());
+    if slot.is_kept() && !has_tags && asked.all(|word| sources.sanitizer.text(word) == word.as_str()) {
+        run.unstored = Some(slot);
     }
-    let own_key = key.clone();
-    let own_result = Arc::clone(&result);
-    let span = tracing::Span::current();
-    let store = move || span.in_scope(|| slot.store(&own_key, &record.transcript, &own_result));
-    if is_bulky {
-        return (Some(key), result, Some(Storing(Some(std::thread::spawn(store)))));
-    }
-    store();
-    (Some(key), result, None)
 }
 
 fn trace_end(run: &ProbeRun) {

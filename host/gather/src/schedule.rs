@@ -1,17 +1,15 @@
-//! Starts each probe as soon as those before it are done, a bounded number at once.
+//! Runs each probe as soon as those before it are done, on the calling thread and a few helpers.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
+use codegenie_base::parallel::Turns;
 use codegenie_base::{Error, Result};
 use codegenie_document::ProbeName;
-use tokio::sync::Semaphore;
-use tokio::task::JoinSet;
 
 use crate::answers::{Answers, Sources};
-use crate::cache::Results;
 use crate::plan::Planned;
-use crate::run::{ProbeRun, run};
+use crate::run::{Earlier, ProbeRun, run};
 
 /// What drives a probe's timers.
 pub fn runtime() -> Result<tokio::runtime::Runtime> {
@@ -19,60 +17,136 @@ pub fn runtime() -> Result<tokio::runtime::Runtime> {
     runtime.map_err(|error| Error::failed("cannot start the scheduler").because(error))
 }
 
-pub(crate) async fn run_all(
-    plan: &[Arc<Planned>],
-    sources: &Arc<Sources>,
-    cache: Option<&Results>,
-    turns: &Arc<Semaphore>,
-) -> Vec<ProbeRun> {
-    let is_planned = |name: &ProbeName| plan.iter().any(|planned| planned.manifest().name == *name);
-    let mut waiting: Vec<&Arc<Planned>> = plan.iter().collect();
-    // The run ends with its slowest probe, and one with bulky output is likely to be that.
-    // Of several, the catalog's first ecosystem is likeliest, and should not wait while the others find no file.
-    waiting.sort_by_key(|planned| {
-        (planned.bulky_graph.is_none() && planned.manifest().raw_schema.is_none(), planned.bulky_graph.clone())
-    });
-    for planned in plan.iter().filter(|planned| !planned.manifest().tools.is_empty() && sources.calls_for(planned)) {
-        if let Some(tools) = &sources.tools {
-            tools.start(&planned.manifest().tools, sources.repo.root());
+/// The probes of one run.
+pub(crate) struct Schedule<'a> {
+    plan: &'a [Arc<Planned>],
+    earlier: Earlier<'a>,
+    state: Mutex<State<'a>>,
+    changed: Condvar,
+}
+
+#[derive(Default)]
+struct State<'a> {
+    /// None until the files are listed.
+    sources: Option<Arc<Sources>>,
+    /// In the order in which they should start.
+    waiting: Vec<&'a Arc<Planned>>,
+    /// Those that a thread with nothing to run should load, the last first.
+    unprepared: Vec<&'a Arc<Planned>>,
+    done: BTreeMap<ProbeName, ProbeRun>,
+}
+
+enum Task<'a> {
+    Run(Answers),
+    Prepare(&'a Planned),
+}
+
+impl<'a> Schedule<'a> {
+    /// Those that are `likely` to have to run are loaded while the files are listed.
+    pub(crate) fn new(plan: &'a [Arc<Planned>], earlier: Earlier<'a>, likely: impl Fn(&Planned) -> bool) -> Self {
+        let is_required = |name| plan.iter().any(|other| other.manifest().requires.contains(name));
+        let mut waiting: Vec<&Arc<Planned>> = plan.iter().collect();
+        // The run ends with its slowest probe, and one with bulky output is likely to be that. Of several, the
+        // catalog's first ecosystem is likeliest. Then come those that others wait for.
+        waiting.sort_by_key(|planned| {
+            let manifest = planned.manifest();
+            let is_bulky = planned.bulky_graph.is_some() || manifest.raw_schema.is_some();
+            (!is_bulky, planned.bulky_graph.clone(), manifest.graph.is_none(), !is_required(&manifest.name))
+        });
+        let unprepared = waiting.iter().rev().copied().filter(|one| one.manifest().name.is_built_in() && likely(one));
+        let state = State { unprepared: unprepared.collect(), waiting, ..State::default() };
+        Self { plan, earlier, state: Mutex::new(state), changed: Condvar::new() }
+    }
+
+    /// Calls `list`, and runs every probe on what it gives. It has a helper for each of the `turns` that is free.
+    pub(crate) fn run_all(
+        self,
+        turns: &Turns,
+        list: impl FnOnce() -> Result<Arc<Sources>>,
+    ) -> Result<(Arc<Sources>, Vec<ProbeRun>)> {
+        let _turn = turns.take();
+        let span = tracing::Span::current();
+        let sources = std::thread::scope(|scope| {
+            let _leaving = Leaving(&self);
+            for turn in std::iter::from_fn(|| turns.try_take()).take(self.plan.len()) {
+                // One that can't start leaves its work to the others.
+                let _ = std::thread::Builder::new().spawn_scoped(scope, || {
+                    let _turn = { turn };
+                    if let Ok(runtime) = runtime() {
+                        let _leaving = Leaving(&self);
+                        span.in_scope(|| self.work(&runtime));
+                    }
+                });
+            }
+            let runtime = runtime()?;
+            let sources = list()?;
+            self.state().sources = Some(Arc::clone(&sources));
+            self.changed.notify_all();
+            self.work(&runtime);
+            Ok::<_, Error>(sources)
+        })?;
+        let state = self.state.into_inner().unwrap_or_else(PoisonError::into_inner);
+        Ok((sources, state.done.into_values().collect()))
+    }
+
+    fn work(&self, runtime: &tokio::runtime::Runtime) {
+        while let Some(task) = self.next() {
+            match task {
+                Task::Prepare(planned) => planned.probe.prepare(),
+                Task::Run(answers) => {
+                    let sources = Arc::clone(&answers.sources);
+                    let name = answers.planned.manifest().name.clone();
+                    let span = tracing::info_span!("probe", probe = %name);
+                    let finished = span.in_scope(|| run(answers, self.earlier, runtime));
+                    if let Some(result) = &finished.result {
+                        sources.not_read.account_for(&result.accounted_files);
+                    }
+                    self.state().done.insert(name, finished);
+                    self.changed.notify_all();
+                }
+            }
         }
     }
-    let mut running = JoinSet::new();
-    let mut done: BTreeMap<ProbeName, ProbeRun> = BTreeMap::new();
-    loop {
-        while let Some(next) =
-            waiting.iter().position(|probe| probe.after.iter().all(|name| done.contains_key(name) || !is_planned(name)))
-        {
-            let planned = Arc::clone(waiting.remove(next));
-            let requires = planned.manifest().requires.iter();
-            let slices =
-                requires.filter_map(|name| Some((name.clone(), done.get(name)?.slice_json()?.into()))).collect();
-            let span = tracing::info_span!("probe", probe = %planned.manifest().name);
-            let answers = Answers { sources: Arc::clone(sources), planned, slices };
-            let cache = cache.cloned();
-            // Reading and hashing block, so a probe has a thread; this one keeps the timers running.
-            let turn = Arc::clone(turns).acquire_owned().await;
-            running.spawn_blocking(move || {
-                let _turn = turn;
-                span.in_scope(|| run(answers, cache.as_ref()))
-            });
-        }
-        // The last probe that runs leaves a core free for those that wait on it.
-        if running.len() == 1 && cache.is_none_or(|cache| cache.is_new) {
-            let unprepared = waiting.iter().filter(|one| one.manifest().name.is_built_in() && !one.probe.is_loaded());
-            for planned in unprepared.filter(|one| sources.calls_for(one)).map(|one| Arc::clone(one)) {
-                std::thread::spawn(move || planned.probe.prepare());
+
+    /// None once every probe has started.
+    fn next(&self) -> Option<Task<'a>> {
+        let mut state = self.state();
+        while !state.waiting.is_empty() {
+            if let Some(answers) = self.take_ready(&mut state) {
+                return Some(Task::Run(answers));
             }
-        }
-        match running.join_next().await {
-            Some(Ok(finished)) => {
-                if let Some(result) = &finished.result {
-                    sources.not_read.account_for(&result.accounted_files);
-                }
-                done.insert(finished.manifest().name.clone(), finished);
+            if let Some(planned) = state.unprepared.pop() {
+                return Some(Task::Prepare(planned));
             }
-            Some(Err(error)) => std::panic::resume_unwind(error.into_panic()),
-            None => return done.into_values().collect(),
+            state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
         }
+        None
+    }
+
+    fn take_ready(&self, state: &mut State<'a>) -> Option<Answers> {
+        let sources = state.sources.as_ref()?;
+        let is_planned = |name: &ProbeName| self.plan.iter().any(|planned| planned.manifest().name == *name);
+        let is_ready =
+            |one: &&Arc<Planned>| one.after.iter().all(|name| state.done.contains_key(name) || !is_planned(name));
+        let planned = Arc::clone(state.waiting.remove(state.waiting.iter().position(is_ready)?));
+        state.unprepared.retain(|other| !Arc::ptr_eq(other, &planned));
+        let requires = planned.manifest().requires.iter();
+        let slices =
+            requires.filter_map(|name| Some((name.clone(), state.done.get(name)?.slice_json()?.into()))).collect();
+        Some(Answers { sources: Arc::clone(sources), planned, slices })
+    }
+
+    fn state(&self) -> MutexGuard<'_, State<'a>> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// A thread leaves early only by an error or a panic. The others must then not wait for what it would have done.
+struct Leaving<'s, 'a>(&'s Schedule<'a>);
+
+impl Drop for Leaving<'_, '_> {
+    fn drop(&mut self) {
+        self.0.state().waiting.clear();
+        self.0.changed.notify_all();
     }
 }

@@ -6,7 +6,6 @@ use cap_std::fs::Dir;
 
 use crate::error::OpenError;
 use crate::git::WorkTree;
-use crate::globs::Globs;
 use crate::path;
 
 /// A folder to scan, found but not yet listed.
@@ -44,10 +43,10 @@ impl Root {
         self.path.file_name().unwrap_or(self.path.as_os_str()).to_string_lossy().into_owned()
     }
 
-    /// Whether one of its first entries matches. It is a quick guess at what a listing will hold.
-    pub fn shows(&self, globs: &Globs) -> bool {
+    /// The names of its first entries. They are a quick guess at what a listing will hold.
+    pub fn first_names(&self) -> Vec<String> {
         let entries = self.path.read_dir().into_iter().flatten().flatten().take(1000);
-        entries.filter_map(|entry| entry.file_name().into_string().ok()).any(|name| globs.is_match(&name))
+        entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
     }
 
     /// Where `path` lies in this folder, if it does. It need not exist yet.

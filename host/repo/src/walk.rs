@@ -1,8 +1,13 @@
 //! Lists the file set: what git tracks or doesn't ignore, or every file where there is no git.
 
-use std::io;
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::{io, panic, thread};
 
-use cap_std::fs::{Dir, FileType};
+use cap_std::fs::{Dir, OpenOptions, OpenOptionsExt};
+use rustix::fs::{AtFlags, FileType, OFlags};
 
 use crate::git::WorkTree;
 use crate::ignores::Ignores;
@@ -10,6 +15,9 @@ use crate::{Globs, Notice, path};
 
 /// The most files and folders that a repository may hold.
 pub const MAX_FILES: usize = 2_000_000;
+
+/// After so many folders, a second thread is worth its start.
+const FOLDERS_ALONE: usize = 24;
 
 /// Never the repository's own work, whatever git says.
 pub(crate) const NEVER_ENTERED: [&str; 2] = [".git", "node_modules"];
@@ -24,7 +32,7 @@ pub(crate) struct Listing {
 }
 
 /// Gives the ignore file at a path, in place of the folder's own.
-pub(crate) type IgnoreFiles<'a> = &'a dyn Fn(&str) -> Option<Vec<u8>>;
+pub(crate) type IgnoreFiles<'a> = &'a (dyn Fn(&str) -> Option<Vec<u8>> + Sync);
 
 /// How far a folder is trusted to say which of its files count.
 #[derive(Clone, Copy, Default)]
@@ -59,19 +67,54 @@ pub(crate) fn list(
         None => Folder::default(),
     };
     let prefix_length = top.path.len();
-    let mut walk =
-        Walk { root, git, exclude, distrust, notices, prefix_length, pending: vec![top], found: Listing::default() };
-    let mut folders = 0;
-    while let Some(folder) = walk.pending.pop() {
-        walk.visit(folder);
-        folders += 1;
-        if walk.found.files.len() + walk.found.set_aside.len() > MAX_FILES || folders > MAX_FILES {
-            return None;
-        }
+    let progress = Progress { pending: Mutex::new(vec![top]), ..Progress::default() };
+    let start = || Walk {
+        root,
+        git,
+        exclude,
+        distrust,
+        prefix_length,
+        progress: &progress,
+        notices: Vec::new(),
+        found: Listing::default(),
+    };
+    let first = start().go_on(FOLDERS_ALONE);
+    let others = thread::scope(|scope| {
+        let has_more = progress.pending().len() > 1;
+        let helper = has_more.then(|| thread::Builder::new().spawn_scoped(scope, || start().go_on(usize::MAX)));
+        let own = start().go_on(usize::MAX);
+        let helped =
+            helper.and_then(Result::ok).map(|helper| helper.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
+        [Some(own), helped]
+    });
+
+    let mut all = Listing::default();
+    for mut walk in others.into_iter().flatten().chain([first]) {
+        all.files.append(&mut walk.found.files);
+        all.set_aside.append(&mut walk.found.set_aside);
+        notices.append(&mut walk.notices);
     }
-    walk.found.files.sort_unstable();
-    walk.found.set_aside.sort_unstable();
-    Some(walk.found)
+    all.files.sort_unstable();
+    all.set_aside.sort_unstable();
+    (!progress.is_too_much()).then_some(all)
+}
+
+/// What the threads of one listing share.
+#[derive(Default)]
+struct Progress {
+    pending: Mutex<Vec<Folder>>,
+    files: AtomicUsize,
+    folders: AtomicUsize,
+}
+
+impl Progress {
+    fn pending(&self) -> MutexGuard<'_, Vec<Folder>> {
+        self.pending.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn is_too_much(&self) -> bool {
+        [&self.files, &self.folders].iter().any(|count| count.load(Ordering::Relaxed) > MAX_FILES)
+    }
 }
 
 /// The id and message for a path that can't be listed.
@@ -88,13 +131,26 @@ struct Walk<'a> {
     git: Option<&'a WorkTree>,
     exclude: &'a Globs,
     distrust: Distrust<'a>,
-    notices: &'a mut Vec<Notice>,
     prefix_length: usize,
-    pending: Vec<Folder>,
+    progress: &'a Progress,
+    notices: Vec<Notice>,
     found: Listing,
 }
 
 impl Walk<'_> {
+    /// Visits at most so many folders. A thread that finds none pending is done: whoever adds more will visit them.
+    fn go_on(mut self, folders: usize) -> Self {
+        let progress = self.progress;
+        let next = || progress.pending().pop().filter(|_| !progress.is_too_much());
+        for folder in std::iter::from_fn(next).take(folders) {
+            let known = self.found.files.len() + self.found.set_aside.len();
+            self.visit(folder);
+            progress.files.fetch_add(self.found.files.len() + self.found.set_aside.len() - known, Ordering::Relaxed);
+            progress.folders.fetch_add(1, Ordering::Relaxed);
+        }
+        self
+    }
+
     fn visit(&mut self, mut folder: Folder) {
         let relative = &folder.path[self.prefix_length..];
         let entries = match self.entries(relative) {
@@ -115,7 +171,7 @@ impl Walk<'_> {
                 let ignores = ignore_files(&file()).and_then(|rules| folder.ignores.with(&rules, folder.path.len()));
                 folder.ignores = ignores.unwrap_or(folder.ignores);
             } else if !folder.hidden && holds(".gitignore") {
-                folder.ignores = folder.ignores.with_file(self.root, &file(), folder.path.len(), self.notices);
+                folder.ignores = folder.ignores.with_file(self.root, &file(), folder.path.len(), &mut self.notices);
             }
         }
         for (name, kind) in entries {
@@ -125,19 +181,29 @@ impl Walk<'_> {
         }
     }
 
-    fn entries(&self, relative: &str) -> io::Result<Vec<(std::ffi::OsString, FileType)>> {
-        let entries = self.root.read_dir(if relative.is_empty() { "." } else { relative })?;
-        let named = entries.take(MAX_FILES + 1).map(|entry| {
-            let entry = entry?;
-            // Some file systems leave the type out of a listing.
-            let kind = entry.file_type()?;
-            let kind = if kind == FileType::unknown() { entry.metadata()?.file_type() } else { kind };
-            Ok((entry.file_name(), kind))
-        });
-        named.collect()
+    fn entries(&self, relative: &str) -> io::Result<Vec<(OsString, FileType)>> {
+        let mut options = OpenOptions::new();
+        options.read(true).custom_flags((OFlags::DIRECTORY | OFlags::NOFOLLOW).bits().cast_signed());
+        // `Dir::read_dir` would open each folder twice.
+        let mut folder =
+            rustix::fs::Dir::new(self.root.open_with(relative.strip_suffix('/').unwrap_or("."), &options)?)?;
+        let mut entries = Vec::new();
+        while let Some(entry) = folder.read().filter(|_| entries.len() <= MAX_FILES).transpose()? {
+            let name = OsStr::from_bytes(entry.file_name().to_bytes());
+            let kind = match entry.file_type() {
+                _ if name == "." || name == ".." => continue,
+                // Some file systems leave the type out of a listing.
+                FileType::Unknown => {
+                    FileType::from_raw_mode(rustix::fs::statat(folder.fd()?, name, AtFlags::SYMLINK_NOFOLLOW)?.st_mode)
+                }
+                kind => kind,
+            };
+            entries.push((name.to_owned(), kind));
+        }
+        Ok(entries)
     }
 
-    fn consider(&mut self, folder: &Folder, name: &std::ffi::OsStr, kind: FileType) {
+    fn consider(&mut self, folder: &Folder, name: &OsStr, kind: FileType) {
         let mut path = [folder.path.as_str(), &name.to_string_lossy()].concat();
         let special = !(kind.is_dir() || kind.is_file() || kind.is_symlink());
         let set_aside = folder.set_aside || SET_ASIDE.iter().any(|known| name == *known);
@@ -157,7 +223,7 @@ impl Walk<'_> {
             self.note(relative, id, message);
         } else if kind.is_dir() {
             path.push('/');
-            self.pending.push(Folder { path, ignores: folder.ignores.clone(), hidden, set_aside });
+            self.progress.pending().push(Folder { path, ignores: folder.ignores.clone(), hidden, set_aside });
         } else {
             path.drain(..self.prefix_length);
             let list = if set_aside { &mut self.found.set_aside } else { &mut self.found.files };

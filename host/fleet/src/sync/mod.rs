@@ -8,9 +8,9 @@ mod process_group;
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
-use std::sync::{Condvar, Mutex, PoisonError};
 
-use codegenie_base::{Error, Result, parallel};
+use codegenie_base::parallel::{self, Turns};
+use codegenie_base::{Error, Result};
 use codegenie_config::programs::Programs;
 use codegenie_document::Snapshot;
 use codegenie_sanitize::Sanitizer;
@@ -60,7 +60,7 @@ pub struct Syncer {
     programs: Programs,
     sanitizer: Sanitizer,
     /// Many threads can wait for the network, but only so many more repositories may be held in memory.
-    free_jobs: (Mutex<usize>, Condvar),
+    turns: Turns,
 }
 
 impl Syncer {
@@ -69,8 +69,8 @@ impl Syncer {
         let programs = Programs::outside(None);
         programs.find("git").ok_or_else(git::missing)?;
         let settings = format!("{:.32}{}", scanner.fingerprint(), env!("CODEGENIE_FLEET_BUILD"));
-        let free_jobs = (Mutex::new(scanner.jobs()), Condvar::new());
-        Ok(Self { scanner, settings, mirrors, limits, programs, sanitizer, free_jobs })
+        let turns = Turns::new(scanner.jobs());
+        Ok(Self { scanner, settings, mirrors, limits, programs, sanitizer, turns })
     }
 
     /// Makes its probes and settings the fleet's. A repository that was gathered with others is stale until it is synced.
@@ -129,7 +129,7 @@ impl Syncer {
 
         let mirror = self.mirrors.lock(&repo.remote)?;
         let commit = mirror.update(git, &repo.remote, &head, self.limits.bytes)?;
-        let _job = self.wait_for_job();
+        let _turn = self.turns.take();
         let facts = match self.scanner.snapshot(&mirror.folder, &commit) {
             Ok(snapshot) => Facts::of(&snapshot)?,
             // The mirror may be what is broken.
@@ -137,23 +137,5 @@ impl Syncer {
         };
         store.write(|transaction| facts.store(transaction, repo.id, &commit, &self.settings, now))?;
         Ok(facts.passing_fault.map_or(Synced::Gathered(commit), Synced::Failed))
-    }
-
-    fn wait_for_job(&self) -> Job<'_> {
-        let (free, freed) = &self.free_jobs;
-        let free = free.lock().unwrap_or_else(PoisonError::into_inner);
-        *freed.wait_while(free, |free| *free == 0).unwrap_or_else(PoisonError::into_inner) -= 1;
-        Job(&self.free_jobs)
-    }
-}
-
-/// The right to gather, until it is dropped.
-struct Job<'a>(&'a (Mutex<usize>, Condvar));
-
-impl Drop for Job<'_> {
-    fn drop(&mut self) {
-        let (free, freed) = self.0;
-        *free.lock().unwrap_or_else(PoisonError::into_inner) += 1;
-        freed.notify_one();
     }
 }

@@ -1,8 +1,11 @@
 //! The one glob dialect of manifests, listings and `--exclude`.
 
+mod plain;
+
 use std::sync::OnceLock;
 
 use globset::{Glob, GlobBuilder, GlobSet};
+use plain::Plain;
 
 // Compiling globs is host work, which no fuel meters.
 const MAX_GLOBS: usize = 256;
@@ -11,6 +14,8 @@ const MAX_LENGTH: usize = 512;
 /// Globs anchored at the root. `*` stops at `/` and matches dotfiles; `**`, `{}` and `[]` work.
 #[derive(Clone, Debug, Default)]
 pub struct Globs {
+    plain: Plain,
+    /// The others.
     parsed: Vec<Glob>,
     compiled: OnceLock<Result<GlobSet, globset::Error>>,
 }
@@ -46,6 +51,7 @@ impl Globs {
         if globs.len() > MAX_GLOBS {
             return Err(GlobError::TooMany);
         }
+        let mut plain = Vec::new();
         let mut parsed = Vec::new();
         for glob in globs.iter().map(AsRef::as_ref) {
             if glob.len() > MAX_LENGTH {
@@ -54,9 +60,11 @@ impl Globs {
             if glob.starts_with(['/', '!']) || glob.starts_with("./") || glob.split('/').any(|part| part == "..") {
                 return Err(GlobError::Unanchored(glob.to_owned()));
             }
-            parsed.push(GlobBuilder::new(glob).literal_separator(true).empty_alternates(true).build()?);
+            if !plain::add(&mut plain, glob) {
+                parsed.push(parse(glob)?);
+            }
         }
-        Ok(Self { parsed, compiled: OnceLock::new() })
+        Ok(Self { plain: Plain::new(plain), parsed, compiled: OnceLock::new() })
     }
 
     fn compiled(&self) -> &Result<GlobSet, globset::Error> {
@@ -75,6 +83,43 @@ impl Globs {
 
     /// Whether any of them matches.
     pub fn is_match(&self, path: &str) -> bool {
-        self.compiled().as_ref().is_ok_and(|set| set.is_match(path))
+        self.plain.is_match(path)
+            || (!self.parsed.is_empty() && self.compiled().as_ref().is_ok_and(|set| set.is_match(path)))
+    }
+}
+
+fn parse(glob: &str) -> Result<Glob, globset::Error> {
+    GlobBuilder::new(glob).literal_separator(true).empty_alternates(true).build()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 2000, failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_plain_glob_matches_what_its_regular_expression_would(
+            glob in r"(\*\*/)?([ab.é*?/\]},]|\*\*|/\*\*/|\[ab\]|\[!a\]|\{a,b\.\}|\{,a\*\}|\{a/b,b\}){0,6}",
+            paths in prop::collection::vec("[ab.é,]{0,2}[abé](/[ab.]{0,2}[ab]){0,3}", 40),
+        ) {
+            let mut patterns = Vec::new();
+            if plain::add(&mut patterns, &glob) {
+                let plain = Plain::new(patterns);
+                let expression = parse(&glob).unwrap().compile_matcher();
+                for path in paths {
+                    prop_assert_eq!(plain.is_match(&path), expression.is_match(&path), "{}", path);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn the_usual_globs_are_plain() {
+        let usual = ["**", "**/*.rs", "go.mod", "**/*[Dd]ockerfiles/**", ".github/actions/**/action.{yml,yaml}"];
+        assert!(Globs::new(&usual).unwrap().parsed.is_empty());
     }
 }

@@ -1,0 +1,35 @@
+//! One file of the cache: a checksum, then texts that each end in a NUL, which JSON can't hold.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use codegenie_base::files::{TEMPORARY_PREFIX, create_private};
+
+/// `identity` keys the checksum, so that an entry in the wrong place is a miss.
+pub(super) fn write(folder: &Path, name: &str, identity: &blake3::Hash, texts: &[&str]) -> io::Result<()> {
+    let pieces = texts.iter().flat_map(|text| [text.as_bytes(), b"\0"]);
+    let mut checksum = blake3::Hasher::new_keyed(identity.as_bytes());
+    for piece in pieces.clone() {
+        checksum.update(piece);
+    }
+    let create = || tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempfile_in(folder);
+    let mut file =
+        io::BufWriter::with_capacity(64 << 10, create().or_else(|_| create_private(folder).and_then(|()| create()))?);
+    file.write_all(checksum.finalize().as_bytes())?;
+    pieces.into_iter().try_for_each(|piece| file.write_all(piece))?;
+    file.into_inner()?.persist(folder.join(name))?;
+    Ok(())
+}
+
+/// Gives its texts to `take`, unless it is missing or damaged.
+pub(super) fn read<T, const N: usize>(
+    file: &Path,
+    identity: &blake3::Hash,
+    take: impl FnOnce([&str; N]) -> Option<T>,
+) -> Option<T> {
+    let bytes = fs::read(file).ok()?;
+    let (checksum, body) = bytes.split_first_chunk::<32>()?;
+    let body = str::from_utf8(body).ok().filter(|_| blake3::keyed_hash(identity.as_bytes(), body) == *checksum)?;
+    take(body.split_terminator('\0').collect::<Vec<_>>().try_into().ok()?)
+}
