@@ -21,11 +21,14 @@ class Cost:
 def run(command: list[str], home: Path) -> Cost:
     environment = {"PATH": os.environ["PATH"], "HOME": str(home), "SYFT_CHECK_FOR_APP_UPDATE": "false"}
     started = time.perf_counter()
-    child = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL)
+    # osv-scanner has no database here, which it complains of once it has listed the packages.
+    is_osv = command[0] == "osv-scanner"
+    stderr = subprocess.DEVNULL if is_osv else None
+    child = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=stderr)
     _, status, usage = os.wait4(child.pid, 0)
     elapsed = time.perf_counter() - started
     child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode != 0:
+    if child.returncode not in ((0, 127, 128) if is_osv else (0,)):
         sys.exit(f"error: {' '.join(command)} exited with {child.returncode}")
     return Cost(elapsed * 1000, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
 

@@ -23,6 +23,10 @@ PEERS = {
         *["trivy", "fs", "--quiet", "--format=cyclonedx", "--include-dev-deps", "--cache-backend=memory"],
         *["--offline-scan", "--disable-telemetry", "--skip-version-check", "--skip-db-update"],
     ],
+    "osv-scanner": [
+        *["osv-scanner", "scan", "source", "--recursive", "--offline", "--no-resolve", "--no-ignore"],
+        *["--no-call-analysis=all", "--all-packages", "--format=json", "--verbosity=error"],
+    ],
     "syft": ["syft", "scan", "--quiet", "--output=cyclonedx-json"],
 }
 
@@ -61,6 +65,22 @@ def compare_with_peers(repos: list[Path]) -> None:
         # A process starts with the peak memory of this script, which is more than rg needs.
         if peer != "rg":
             print(f"our peak memory is at most {memory:.2f} of {peer}'s")
+
+
+def two_sides(repos: list[Path], scratch: Path) -> None:
+    """Each repository becomes one commit, which is compared with itself."""
+    ratios = []
+    for repo in repos:
+        bare = scratch / f"{repo.name}.git"
+        subprocess.run(["git", "init", "--quiet", "--bare", bare], check=True)
+        git = ["git", f"--git-dir={bare}", f"--work-tree={repo}", "-c", "user.name=a", "-c", "user.email=a@example.test"]
+        for words in (["add", "--all"], ["commit", "--quiet", "--message=all"], ["gc", "--quiet"]):
+            subprocess.run([*git, "-c", "core.safecrlf=false", *words], check=True)
+        commands = [[*gather(bare, scratch), "--rev=HEAD"], [BINARY, "diff", "HEAD", "HEAD", f"--repo={bare}"]]
+        rounds = [[run([*command, "--no-cache"], scratch) for command in commands] for _ in range(ROUNDS)]
+        one, both = (median(list(costs)) for costs in zip(*rounds, strict=True))
+        ratios.append(both.milliseconds / one.milliseconds)
+    print(f"a diff in which nothing changed takes {statistics.geometric_mean(ratios):.2f} times as long as one side")
 
 
 def scale_up(scratch: Path) -> None:
@@ -104,6 +124,7 @@ def main() -> None:
         else:
             repos = [generate(scratch / name, 0.1, name) for name in FORMATS]
         compare_with_peers(repos)
+        two_sides(repos, scratch)
         scale_up(scratch)
         in_one_process(repos, scratch)
 

@@ -10,21 +10,28 @@ from pathlib import Path
 import ecosystems
 import projects
 from fuel import fuel
+from measure import median, run
 
 USUAL_PACKAGES = 2000
 USUAL_PROJECTS = 650
 
 
 def more_packages(binary: str) -> None:
-    print(f"Fuel for {USUAL_PACKAGES:,} packages, and for ten times as many")
+    print(f"The cost of {USUAL_PACKAGES:,} packages, and of ten times as many")
     for probe, name, write in ecosystems.formats():
-        costs = []
+        fuels, costs = [], []
         for count in (USUAL_PACKAGES, USUAL_PACKAGES * 10):
-            with tempfile.TemporaryDirectory() as repo:
+            with tempfile.TemporaryDirectory() as repo, tempfile.TemporaryDirectory() as home:
                 write(Path(repo), count)
-                costs.append(fuel(binary, Path(repo))[probe])
+                fuels.append(fuel(binary, Path(repo))[probe])
+                command = [binary, "gather", repo, "--no-cache", "--out", home]
+                costs.append(median([run(command, Path(home)) for _ in range(3)]))
         small, large = costs
-        print(f"{probe:18} {name:24} {small / 1e6:6.0f} M, then {large / small:4.1f} times that", flush=True)
+        print(
+            f"{probe:18} {name:24} {fuels[0] / 1e6:6.0f} M fuel, {small}, then {fuels[1] / fuels[0]:4.1f},",
+            f"{large.milliseconds / small.milliseconds:4.1f} and {large.megabytes / small.megabytes:4.1f} times those",
+            flush=True,
+        )
 
 
 def more_projects(binary: str) -> None:

@@ -103,3 +103,45 @@ fn info_counts_gc_removes_the_unused_and_clear_only_what_is_ours() {
         .prints("removed 10 results");
     assert_eq!(entries(&scratch).len(), 1);
 }
+
+#[test]
+fn nodes_version_is_remembered_until_its_file_changes_and_never_a_shims() {
+    let scratch = Scratch::healthy();
+    let source = r#"int puts(const char *); int system(const char *);
+        int main(void) { return system("echo >> $HOME/asked") || puts(VERSION) < 0; }"#;
+    let install = |version: &str| {
+        scratch.write("../node/main.c", source).write("../node/bin/node", "");
+        scratch.sh(&format!(r#"cd ../node && cc -DVERSION='"{version}"' main.c -o bin/node"#));
+    };
+    let gather = || {
+        let mut command = scratch.codegenie("gather --format json");
+        command.env_remove("CODEGENIE_NO_EXEC").env("PATH", format!("{}:/bin", scratch.path("../node/bin").display()));
+        let document = Document(Run::of(&mut command).succeeds().json());
+        (
+            document.slice("node_build_system")["node_version_resolved_locally"].clone(),
+            scratch.read("../home/asked").len(),
+        )
+    };
+    install("v20.1.2");
+    assert_eq!([gather(), gather()], [(json!("v20.1.2"), 1), (json!("v20.1.2"), 2)]);
+
+    let header = "#define NODE_MAJOR_VERSION 20\n#define NODE_MINOR_VERSION 1\n#define NODE_PATCH_VERSION 2\n";
+    scratch.write("../node/include/node/node_version.h", header);
+    assert_eq!([gather(), gather()], [(json!("v20.1.2"), 3), (json!("v20.1.2"), 3)]);
+    install("v22.0.0");
+    assert_eq!(gather(), (json!("v22.0.0"), 4));
+    scratch.program("../node/bin/node", "echo >> $HOME/asked; echo v20.1.2");
+    assert_eq!([gather().1, gather().1], [5, 6]);
+}
+
+#[test]
+fn the_head_of_a_diff_reuses_the_bases_results_without_a_cache() {
+    let scratch = Scratch::fixture("node_typescript_helm");
+    scratch.commit();
+    scratch.write("src/total.ts", "export {};");
+    let runs = |line: &str| scratch.run(line).succeeds().stderr.matches("probe.success").count();
+    let one_gather = runs("gather --no-cache --log-format json --out ../out");
+    assert_eq!(runs("diff HEAD --no-cache --log-format json"), one_gather);
+    scratch.write("Dockerfile", "FROM scratch\n");
+    assert_eq!(runs("diff HEAD --no-cache --log-format json"), one_gather + 1);
+}

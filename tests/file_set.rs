@@ -139,3 +139,12 @@ fn a_separate_git_directory_serves_only_the_folder_that_it_tracks() {
     scratch.gather("../copy").diagnostic("git.link_refused");
     scratch.run("gather ../copy --rev HEAD").exits(1, "points back");
 }
+
+#[test]
+fn a_tree_that_two_threads_list_is_whole() {
+    let scratch = Scratch::empty();
+    for index in 0..300 {
+        scratch.write(format!("{}/{}/{index}/main.js", index % 7, index % 11), "");
+    }
+    scratch.run("gather").succeeds().prints("300 files");
+}

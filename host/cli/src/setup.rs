@@ -39,7 +39,10 @@ pub(crate) fn config(global: &Global, scan: &Scan, roots: &[Root]) -> Result<Con
 }
 
 pub(crate) fn gatherer(global: &Global, scan: &Scan, roots: &[Root]) -> Result<Gatherer> {
-    let config = config(global, scan, roots)?;
+    gatherer_with(config(global, scan, roots)?, scan, roots)
+}
+
+pub(crate) fn gatherer_with(config: Config, scan: &Scan, roots: &[Root]) -> Result<Gatherer> {
     let mut probes = ProbeSet::from(codegenie_builtins::probes()?);
     add_outside(&mut probes, &scan.probe, &scan.skip, &config, COMPILER, untrusted(scan, roots))?;
     Gatherer::new(probes, &Selection { only: scan.only.clone(), skip: scan.skip.clone() }, config)

@@ -7,7 +7,8 @@ use codegenie_base::digest::sha256;
 use codegenie_base::{Error, Result, parallel};
 use codegenie_repo::Root;
 
-use crate::gatherer::{Gatherer, ScanOptions, Written};
+use crate::gatherer::{Gatherer, Written};
+use crate::listing::{Listing, ScanOptions};
 
 /// The repositories of a list, each as it was written, and opened if it can be.
 pub struct Batch<'a>(Vec<(&'a str, Result<Root>)>);
@@ -41,7 +42,8 @@ impl<'a> Batch<'a> {
             let gather = AssertUnwindSafe(|| {
                 let root = root.clone()?;
                 let out = out.map(|out| out.join(folder_name(&root)));
-                gatherer.gather_and_write(root, Path::new(path), out.as_deref(), options)
+                let listing = Listing::new(root, options, gatherer.config(), out.as_deref())?;
+                gatherer.gather_and_write(listing, Path::new(path), out.as_deref())
             });
             report(path, catch_unwind(gather).unwrap_or_else(|_| Err(Error::failed("codegenie crashed on it"))))
         })

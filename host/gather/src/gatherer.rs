@@ -5,16 +5,17 @@ use std::path::Path;
 use std::sync::Arc;
 
 use codegenie_base::parallel::Turns;
-use codegenie_base::{Error, Result, clock};
+use codegenie_base::{Result, clock};
 use codegenie_config::{CachePart, Catalogs, Config};
 use codegenie_document::Ecosystems;
 use codegenie_output::OutputFolder;
-use codegenie_repo::{Globs, Repo, Revision, Root};
+use codegenie_repo::{Repo, Root};
 use codegenie_sanitize::{Sanitizer, Shapes};
 
 use crate::answers::Sources;
 use crate::cache::{HOST_BUILD, Results};
 use crate::grants::granted;
+use crate::listing::{Listing, ScanOptions};
 use crate::manifest::Manifest;
 use crate::memo::Memo;
 use crate::not_read::{self, NotRead};
@@ -23,7 +24,7 @@ use crate::probe::{ProbeSet, Rejection};
 use crate::repo_run::RepoRun;
 use crate::run::Earlier;
 use crate::schedule::Schedule;
-use crate::tools::Tools;
+use crate::tools::{KnownVersions, Tools};
 
 /// A set of probes and the user's settings, ready for any number of repositories.
 pub struct Gatherer {
@@ -36,19 +37,7 @@ pub struct Gatherer {
     fixed_time: Option<jiff::Timestamp>,
     /// One for each probe that may run at once.
     turns: Turns,
-}
-
-/// How to scan one repository.
-#[derive(Clone, Debug, Default)]
-pub struct ScanOptions {
-    /// Whether it is the user's own, so that the cache may lie in it.
-    pub trusted: bool,
-    /// The commit to read, in place of the folder as it is.
-    pub revision: Option<String>,
-    /// More globs to leave out of its file set.
-    pub exclude: Vec<String>,
-    /// Whether to warn of the files that are excluded, for a reader who doesn't know the settings.
-    pub notes_exclusions: bool,
+    versions: Arc<KnownVersions>,
 }
 
 /// How to scan one of the two states that `diff` compares.
@@ -62,6 +51,15 @@ pub struct SideOptions<'a> {
     pub base: Option<&'a RepoRun>,
     /// Whether the marks of different secrets are to differ. The result must then not be written.
     pub tells_secrets_apart: bool,
+}
+
+impl SideOptions<'_> {
+    fn list(self, listing: Listing) -> Result<Repo> {
+        let trusted = listing.options.trusted;
+        let repo =
+            if self.is_unpacked { listing.finish_unpacked(self.base.map(RepoRun::repo)) } else { listing.finish() }?;
+        Ok(if self.completes_sparse_checkout { repo.completed(trusted)? } else { repo })
+    }
 }
 
 /// A run whose output has been written.
@@ -85,6 +83,7 @@ impl Gatherer {
             not_read: Arc::new(not_read),
             catalogs: Arc::new(catalogs),
             turns: Turns::new(config.jobs()),
+            versions: Arc::default(),
             config,
             fixed_time: clock::fixed_time()?,
         })
@@ -123,27 +122,40 @@ impl Gatherer {
 
     /// Runs the probes. It writes to the cache, and nowhere else.
     pub fn gather(&self, root: Root, options: &ScanOptions) -> Result<RepoRun> {
-        self.gather_side(root, options, SideOptions::default())
+        self.gather_side(Listing::new(root, options, &self.config, None)?, SideOptions::default())
+    }
+
+    /// Runs the probes, and writes to `out` or else into the repository, which the user called `shown`.
+    pub fn gather_and_write(&self, listing: Listing, shown: &Path, out: Option<&Path>) -> Result<Written> {
+        let names = self.manifests().map(|manifest| &manifest.name);
+        let folder = match out {
+            Some(folder) => OutputFolder::create_named(folder, &listing.root, names)?,
+            None => OutputFolder::create_default(&listing.root, shown)?,
+        };
+        let run = self.gather_side(listing, SideOptions::default())?;
+        folder.write(&run.output(), self.config.audit_records)?;
+        Ok(Written { run, folder })
     }
 
     /// Like [`Self::gather`], for a comparison.
-    pub fn gather_side(&self, root: Root, options: &ScanOptions, side: SideOptions<'_>) -> Result<RepoRun> {
+    pub fn gather_side(&self, listing: Listing, side: SideOptions<'_>) -> Result<RepoRun> {
+        let root = &listing.root;
         let run_id = format!("{:016x}", RandomState::new().hash_one(()));
         let _span = tracing::info_span!("gather", run_id).entered();
         self.catalogs.trace();
         let home = std::env::home_dir();
         let own_paths = [Some(root.path()), home.as_deref()].into_iter().flatten();
         let sanitizer = Sanitizer::new(Arc::clone(&self.shapes), own_paths).tagging(side.tells_secrets_apart);
-        let untrusted = if options.trusted { &[] } else { std::slice::from_ref(&root) };
+        let untrusted = if listing.options.trusted { &[] } else { std::slice::from_ref(root) };
         let cache =
-            self.config.open_cache(CachePart::Results, untrusted, |all| Results::open(all, &root, &sanitizer))?;
+            self.config.open_cache(CachePart::Results, untrusted, |all| Results::open(all, root, &sanitizer))?;
         let runs = side.base.map_or(&[][..], |base| base.runs_under(&sanitizer));
 
         let first_names = root.first_names();
         let seems_to_apply =
             |one: &Planned| one.selected && first_names.iter().any(|name| one.applies_when.is_match(name));
         let notes = cache.as_ref().map(|cache| cache.notes.clone());
-        let tools = self.config.exec.then(|| Arc::new(Tools::new(root.clone(), notes)));
+        let tools = self.config.exec.then(|| Arc::new(Tools::new(root.clone(), Arc::clone(&self.versions), notes)));
         // A program takes longer to start than the files do to list.
         self.start_tools(tools.as_ref(), seems_to_apply);
 
@@ -152,7 +164,7 @@ impl Gatherer {
         let schedule = Schedule::new(&self.plan, Earlier { cache: cache.as_ref(), runs }, is_likely);
         let (sources, runs) = schedule.run_all(&self.turns, || {
             let sources = Sources {
-                repo: self.list(root, options, side)?,
+                repo: side.list(listing)?,
                 catalogs: Arc::clone(&self.catalogs),
                 sanitizer,
                 memo: Memo::default(),
@@ -166,57 +178,10 @@ impl Gatherer {
         Ok(RepoRun::assemble(run_id, generated_at, sources, runs, &self.rejected))
     }
 
-    /// Runs the probes, and writes to `out` or else into the repository, which the user called `shown`.
-    pub fn gather_and_write(
-        &self,
-        root: Root,
-        shown: &Path,
-        out: Option<&Path>,
-        options: &ScanOptions,
-    ) -> Result<Written> {
-        let folder = match out {
-            Some(folder) => OutputFolder::create_named(folder, &root, self.manifests().map(|manifest| &manifest.name))?,
-            None => OutputFolder::create_default(&root, shown)?,
-        };
-        let mut options = options.clone();
-        options.exclude.extend(folder.own_files(&root));
-        let run = self.gather(root, &options)?;
-        folder.write(&run.output(), self.config.audit_records)?;
-        Ok(Written { run, folder })
-    }
-
     fn start_tools(&self, tools: Option<&Arc<Tools>>, applies: impl Fn(&Planned) -> bool) {
         let Some(tools) = tools else { return };
         for planned in self.plan.iter().filter(|planned| !planned.manifest().tools.is_empty() && applies(planned)) {
             tools.start(&planned.manifest().tools);
         }
-    }
-
-    fn list(&self, root: Root, options: &ScanOptions, side: SideOptions<'_>) -> Result<Repo> {
-        let exclude = self.exclusions(&root, options)?;
-        let revision = options.revision.as_deref().map(|name| Revision { name, trusted: options.trusted });
-        let mut repo = if side.is_unpacked {
-            Repo::list_unpacked(root, side.base.map(RepoRun::repo), exclude)?
-        } else {
-            Repo::list(root, revision, exclude)?
-        };
-        if side.completes_sparse_checkout {
-            repo = repo.completed(options.trusted)?;
-        }
-        if options.notes_exclusions && !self.config.exclude.is_empty() {
-            repo = repo.noting_exclusions(revision)?;
-        }
-        Ok(repo)
-    }
-
-    fn exclusions(&self, root: &Root, options: &ScanOptions) -> Result<Globs> {
-        // People write a folder as their shell completes it.
-        let written = self.config.exclude.iter().chain(&options.exclude);
-        let mut globs: Vec<String> =
-            written.map(|glob| glob.trim_start_matches("./").trim_end_matches('/').to_owned()).collect();
-        let own_cache =
-            self.config.cache_folder().and_then(|folder| root.relative(&CachePart::Results.within(&folder)));
-        globs.extend(own_cache.map(|results| Globs::escape(&results.to_string_lossy())));
-        Globs::new(&globs).map_err(|error| Error::usage("cannot exclude that").because(error))
     }
 }

@@ -11,6 +11,7 @@ mod findings;
 mod gatherer;
 mod grants;
 pub mod limits;
+mod listing;
 mod live;
 mod manifest;
 mod memo;
@@ -31,8 +32,9 @@ mod validate;
 
 pub use batch::Batch;
 pub use cache::{Cache, Tally, UNUSED_DAYS};
-pub use gatherer::{Gatherer, ScanOptions, SideOptions, Written};
+pub use gatherer::{Gatherer, SideOptions, Written};
 pub use grants::withheld_reads;
+pub use listing::{Listing, ScanOptions};
 pub use manifest::Manifest;
 pub use plan::Selection;
 pub use probe::{Probe, ProbeSet, Rejection, SANDBOX};

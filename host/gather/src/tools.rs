@@ -1,10 +1,11 @@
 //! Asks a local program for its version.
 
+use std::collections::HashMap;
 use std::io::Read;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 use std::{fs, thread};
 
@@ -20,16 +21,20 @@ const MAX_BYTES: u64 = 256;
 /// From the folder that holds `bin/node`.
 const NODE_HEADER: &str = "include/node/node_version.h";
 
+/// By [`identity`], those that hold for every repository of this process, with or without a cache.
+pub(crate) type KnownVersions = Mutex<HashMap<blake3::Hash, String>>;
+
 #[derive(Debug)]
 pub(crate) struct Tools {
     root: Root,
+    known: Arc<KnownVersions>,
     notes: Option<Notes>,
     versions: [(AtomicBool, OnceLock<Option<String>>); ALLOWED_TOOLS.len()],
 }
 
 impl Tools {
-    pub(crate) fn new(root: Root, notes: Option<Notes>) -> Self {
-        Self { root, notes, versions: Default::default() }
+    pub(crate) fn new(root: Root, known: Arc<KnownVersions>, notes: Option<Notes>) -> Self {
+        Self { root, known, notes, versions: Default::default() }
     }
 
     /// A probe that waited for a program to start would hold up others, so that happens ahead of it.
@@ -51,14 +56,19 @@ impl Tools {
     fn recall_or_ask(&self, tool: &str) -> Option<String> {
         let programs = Programs::outside(Some(&self.root));
         let file = programs.find(tool)?.canonicalize().ok()?;
-        let note = self.notes.as_ref().zip(identity(&file));
-        if let Some(version) = note.and_then(|(notes, identity)| notes.find(&identity)) {
+        let identity = identity(&file)?;
+        let known = || self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        let remembered = known().get(&identity).cloned();
+        if let Some(version) = remembered.or_else(|| self.notes.as_ref()?.find(&identity)) {
             return Some(version);
         }
         let mut command = programs.command(tool, |_| false)?;
         let version = ask(command.arg("--version"), TIME_LIMIT, MAX_BYTES)?.lines().next()?.trim().to_owned();
-        if let Some((notes, identity)) = note.filter(|_| is_node_itself(&file, &version) == Some(true)) {
-            notes.store(&identity, &version);
+        if is_node_itself(&file, &version) == Some(true) {
+            known().insert(identity, version.clone());
+            if let Some(notes) = &self.notes {
+                notes.store(&identity, &version);
+            }
         }
         Some(version)
     }

@@ -76,9 +76,9 @@ impl OutputFolder {
         self.path.strip_prefix(".").ok().filter(|rest| !rest.as_os_str().is_empty()).unwrap_or(&self.path)
     }
 
-    /// Globs for its files, if they lie in the repository, where the next run would count them.
-    pub fn own_files(&self, root: &Root) -> Vec<String> {
-        let inside = Some(&self.path).filter(|_| self.own_parent.is_none()).and_then(|path| root.relative(path));
+    /// Globs for the files of the one at `path`, if they lie in the repository, where the next run would count them.
+    pub fn own_files(path: &Path, root: &Root) -> Vec<String> {
+        let inside = root.relative(path);
         let names = |folder: PathBuf| {
             [DOCUMENT, INVALID_DOCUMENT, CYCLONEDX_BILL, SPDX_BILL, RAW, RUNS, STAGING].map(|name| folder.join(name))
         };

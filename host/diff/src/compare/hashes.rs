@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use codegenie_document::Ecosystem;
-use codegenie_document::graph::{Checksum, Package};
+use codegenie_document::graph::{Checksum, Origin, Package};
 use codegenie_document::hashes::Hash;
 
 const COMMIT: &str = "commit";
@@ -21,6 +21,9 @@ pub(super) enum Bytes {
 }
 
 pub(super) fn compare(ecosystem: &Ecosystem, earlier: &Package, package: &Package) -> Bytes {
+    if are_written_alike(earlier, package) {
+        return Bytes::Same;
+    }
     let unpatched = [earlier, package].map(without_patched_copies);
     let [earlier, package] = [&*unpatched[0], &*unpatched[1]];
     let [before, after] = [earlier, package].map(|package| ecosystem.hashes(package));
@@ -48,6 +51,15 @@ pub(super) fn compare(ecosystem: &Ecosystem, earlier: &Package, package: &Packag
     }
 }
 
+/// As nearly all are. Their hashes then need no decoding.
+fn are_written_alike(earlier: &Package, package: &Package) -> bool {
+    let is_alike =
+        |(a, b): (&Origin, &Origin)| (&a.integrity, &a.resolved, a.patched) == (&b.integrity, &b.resolved, b.patched);
+    earlier.source == package.source
+        && earlier.origins.len() == package.origins.len()
+        && earlier.origins.iter().zip(&package.origins).all(is_alike)
+}
+
 /// A patch is judged as a file. The package that it applies to has a hash of its own.
 fn without_patched_copies(package: &Package) -> Cow<'_, Package> {
     let mut plain = Cow::Borrowed(package);
@@ -64,6 +76,9 @@ pub(super) fn are_standard(ecosystem: &Ecosystem, package: &Package) -> bool {
 
 /// The old commit and a new one, if both listings have commits and they differ.
 pub(super) fn other_commit(ecosystem: &Ecosystem, earlier: &Package, package: &Package) -> Option<(String, String)> {
+    if are_written_alike(earlier, package) {
+        return None;
+    }
     let commits = |package| ecosystem.hashes(package).into_iter().filter(|hash| hash.algorithm == COMMIT).collect();
     let [before, after]: [BTreeSet<Hash>; 2] = [earlier, package].map(commits);
     Some((shown(before.first()?), shown(after.difference(&before).next()?)))

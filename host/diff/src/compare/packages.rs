@@ -1,5 +1,6 @@
 //! Compares each project's packages.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use codegenie_document::graph::{Chains, Origin, Package, Project, Source};
@@ -83,7 +84,8 @@ fn pins_of(project: &Project, other: &Project) -> Vec<Package> {
 
 struct Indexed<'a> {
     project: &'a Project,
-    chains: Chains<'a>,
+    /// Made only if something has changed.
+    chains: OnceCell<Chains<'a>>,
     /// By the key of their name.
     packages: BTreeMap<String, Versions<'a>>,
     /// The names of which some version holds native code.
@@ -104,7 +106,7 @@ impl<'a> Indexed<'a> {
         let mut origins = project.packages.iter().flat_map(|package| &package.origins);
         Self {
             project,
-            chains: Chains::of(project),
+            chains: OnceCell::new(),
             packages,
             native: native.map(|package| package.name.as_str()).collect(),
             has_addresses: origins.any(|origin| origin.resolved.is_some()),
@@ -118,7 +120,7 @@ impl<'a> Indexed<'a> {
         let content = Content::Text(format!("{texts:?}"));
         Change {
             line,
-            chain: self.chains.to(&package.id()),
+            chain: self.chains.get_or_init(|| Chains::of(self.project)).to(&package.id()),
             content,
             ..Change::new(kind, file, &package.name, before, after)
         }
@@ -226,8 +228,10 @@ impl Comparison<'_> {
 
     fn judge_source(&self, earlier: Option<&Package>, package: &Package, found: &mut Found) {
         let Some((before, after)) = self.estate.sources.moved(earlier, package, self.new.has_addresses) else {
-            let unhashed = earlier.filter(|earlier| self.old.project.ecosystem.hashes(earlier).is_empty());
-            if let Some((kind, before, after)) = unhashed.and_then(|earlier| addresses::compare(earlier, package)) {
+            if let Some(earlier) = earlier
+                && let Some((kind, before, after)) = addresses::compare(earlier, package)
+                && self.old.project.ecosystem.hashes(earlier).is_empty()
+            {
                 found.changes.push(self.new.change(kind, package, Some(before), Some(after)));
             }
             return;

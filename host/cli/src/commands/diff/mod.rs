@@ -42,5 +42,7 @@ pub(crate) fn run(global: &Global, arguments: &arguments::Diff) -> Result<Exit> 
     for failure in &failures {
         terminal::report_error(&Error::failed(failure));
     }
+    // The process is about to end, which frees all of this much faster.
+    std::mem::forget((base, head, gatherer));
     Ok(if failures.is_empty() { Exit::Done } else { Exit::GateFailed })
 }

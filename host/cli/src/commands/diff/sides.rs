@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use codegenie_base::{Error, Result};
 use codegenie_document::Snapshot;
-use codegenie_gather::{Gatherer, RepoRun, SideOptions};
+use codegenie_gather::{Gatherer, Listing, RepoRun, SideOptions};
 use codegenie_output::OutputFolder;
 use codegenie_repo::{Revision, Root};
 
@@ -69,9 +69,11 @@ impl Sides {
     ) -> Result<[Snapshot; 2]> {
         let tells_secrets_apart = self.roots().len() == 2;
         let options = SideOptions { tells_secrets_apart, completes_sparse_checkout: true, ..SideOptions::default() };
-        let (base, run) = self.base.snapshot(gatherer, scan, options).map_err(|error| explain(&self.base, error))?;
+        let ahead = self.head.source(gatherer, scan, true)?;
+        let gathered = self.base.source(gatherer, scan, false)?.snapshot(gatherer, options);
+        let (base, run) = gathered.map_err(|error| explain(&self.base, error))?;
         let options = SideOptions { base: run.as_ref(), ..options };
-        let (head, _run) = self.head.snapshot(gatherer, scan, options).map_err(|error| explain(&self.head, error))?;
+        let (head, _run) = ahead.snapshot(gatherer, options).map_err(|error| explain(&self.head, error))?;
         Ok([base, head])
     }
 }
@@ -108,14 +110,36 @@ impl Side {
         }
     }
 
-    fn snapshot(&self, gatherer: &Gatherer, scan: &Scan, side: SideOptions<'_>) -> Result<(Snapshot, Option<RepoRun>)> {
+    /// A folder that was unpacked has to wait for the base's ignore rules, so it is never listed `ahead`.
+    fn source(&self, gatherer: &Gatherer, scan: &Scan, ahead: bool) -> Result<Source<'_>> {
         let (root, revision) = match self {
-            Self::Stored(path) => return Ok((OutputFolder::open(path)?.snapshot(gatherer.ecosystems())?, None)),
+            Self::Stored(path) => return Ok(Source::Stored(path)),
             Self::Commit(root, name) => (root, Some(name.as_str())),
             Self::WorkTree(root) | Self::Folder(root) => (root, None),
         };
-        let side = SideOptions { is_unpacked: matches!(self, Self::Folder(_)), ..side };
-        let run = gatherer.gather_side(root.clone(), &setup::options(scan, revision), side)?;
-        Ok((run.snapshot()?, Some(run)))
+        let listing = Listing::new(root.clone(), &setup::options(scan, revision), gatherer.config(), None)?;
+        let is_unpacked = matches!(self, Self::Folder(_));
+        Ok(Source::Live {
+            listing: Box::new(if ahead && !is_unpacked { listing.ahead() } else { listing }),
+            is_unpacked,
+        })
+    }
+}
+
+/// Where a side's facts come from.
+enum Source<'a> {
+    Stored(&'a Path),
+    Live { listing: Box<Listing>, is_unpacked: bool },
+}
+
+impl Source<'_> {
+    fn snapshot(self, gatherer: &Gatherer, side: SideOptions<'_>) -> Result<(Snapshot, Option<RepoRun>)> {
+        match self {
+            Self::Stored(path) => Ok((OutputFolder::open(path)?.snapshot(gatherer.ecosystems())?, None)),
+            Self::Live { listing, is_unpacked } => {
+                let run = gatherer.gather_side(*listing, SideOptions { is_unpacked, ..side })?;
+                Ok((run.snapshot()?, Some(run)))
+            }
+        }
     }
 }

@@ -13,8 +13,7 @@ pub(super) struct CommitScanner(pub(super) Gatherer);
 
 impl Scanner for CommitScanner {
     fn snapshot(&self, git_dir: &Path, commit: &str) -> Result<Snapshot> {
-        let options =
-            ScanOptions { revision: Some(commit.to_owned()), notes_exclusions: true, ..ScanOptions::default() };
+        let options = ScanOptions { revision: Some(commit.to_owned()), notes_exclusions: true, trusted: false };
         self.0.gather(Root::open(git_dir)?, &options)?.snapshot()
     }
 

@@ -4,7 +4,7 @@ mod batch;
 mod verdict;
 
 use codegenie_base::{Result, json};
-use codegenie_gather::{RepoRun, Written};
+use codegenie_gather::{Listing, RepoRun, Written};
 use codegenie_output::yaml;
 use codegenie_repo::Root;
 use codegenie_report::sbom::{self, Standard};
@@ -18,10 +18,12 @@ pub(crate) fn run(global: &Global, arguments: &Gather) -> Result<Exit> {
     if let Some(list) = &arguments.from {
         return batch::run(global, arguments, list);
     }
-    let root = Root::open(&arguments.path)?;
-    let gatherer = setup::gatherer(global, &arguments.scan, std::slice::from_ref(&root))?;
+    let roots = [Root::open(&arguments.path)?];
+    let config = setup::config(global, &arguments.scan, &roots)?;
     let options = setup::options(&arguments.scan, arguments.rev.as_deref());
-    let mut written = gatherer.gather_and_write(root, &arguments.path, arguments.out.as_deref(), &options)?;
+    let listing = Listing::new(roots[0].clone(), &options, &config, arguments.out.as_deref())?.ahead();
+    let gatherer = setup::gatherer_with(config, &arguments.scan, &roots)?;
+    let mut written = gatherer.gather_and_write(listing, &arguments.path, arguments.out.as_deref())?;
 
     print(&written, arguments.format, global.verbose)?;
     if arguments.format != Format::Summary && !logging::is_json() {

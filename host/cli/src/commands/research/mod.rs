@@ -8,6 +8,7 @@ use codegenie_base::{Error, Result};
 use codegenie_config::CachePart;
 use codegenie_config::programs::Programs;
 use codegenie_document::{Diagnostic, Document, Level, Snapshot, Status};
+use codegenie_gather::Listing;
 use codegenie_output::OutputFile;
 use codegenie_repo::Root;
 use codegenie_report::not_read;
@@ -116,10 +117,8 @@ fn snapshot(global: &Global, arguments: &Research, root: &Root) -> Result<Snapsh
         return setup::snapshot(global, &arguments.scan, &arguments.path, arguments.context.as_deref());
     }
     let gatherer = setup::gatherer(global, &arguments.scan, std::slice::from_ref(root))?;
-    gatherer
-        .gather_and_write(root.clone(), &arguments.path, None, &setup::options(&arguments.scan, None))?
-        .run
-        .snapshot()
+    let listing = Listing::new(root.clone(), &setup::options(&arguments.scan, None), gatherer.config(), None)?;
+    gatherer.gather_and_write(listing, &arguments.path, None)?.run.snapshot()
 }
 
 /// Says which dependencies the manifest will lack.
