@@ -24,6 +24,8 @@ const READ_CEILING: u64 = 64 << 20;
 /// What all probes of one run share.
 pub(crate) struct Sources {
     pub(crate) repo: Repo,
+    /// The digest of the whole file set.
+    pub(crate) listing: String,
     pub(crate) catalogs: Arc<Catalogs>,
     pub(crate) sanitizer: Sanitizer,
     pub(crate) memo: Memo,
@@ -68,6 +70,15 @@ impl Question {
             Self::Config => &[],
         }
     }
+}
+
+/// All that a result depends on.
+#[derive(Debug, Deserialize, Serialize)]
+pub(crate) struct Transcript {
+    /// That of the [`Sources`] that gave the answers.
+    pub(crate) listing: String,
+    /// The distinct ones in the order asked, each with its answer's digest in hex.
+    pub(crate) questions: Vec<(Question, String)>,
 }
 
 /// Whatever an import returns.
@@ -116,9 +127,12 @@ pub(crate) struct Answers {
 }
 
 impl Answers {
-    /// Whether each question, with the digest of its answer in hex, gets the same answer today.
-    pub(crate) fn repeat(&self, transcript: &[(Question, String)]) -> bool {
-        transcript.iter().all(|(question, digest)| self.digest(question).to_hex().as_str() == digest)
+    /// Whether each question gets the same answer today. Globs match what they did while the file set is the same.
+    pub(crate) fn repeat(&self, transcript: &Transcript) -> bool {
+        let has_same_files = transcript.listing == self.sources.listing;
+        transcript.questions.iter().all(|(question, digest)| {
+            (has_same_files && matches!(question, Question::Files(_))) || self.digest(question).to_hex().as_str() == digest
+        })
     }
 
     fn digest(&self, question: &Question) -> blake3::Hash {

@@ -163,8 +163,10 @@ impl Gatherer {
         let is_likely = |one: &Planned| !has_results && !one.manifest().follows_graphs() && seems_to_apply(one);
         let schedule = Schedule::new(&self.plan, Earlier { cache: cache.as_ref(), runs }, is_likely);
         let (sources, runs) = schedule.run_all(&self.turns, || {
+            let repo = side.list(listing)?;
             let sources = Sources {
-                repo: side.list(listing)?,
+                listing: blake3::hash(repo.files().join("\0").as_bytes()).to_hex().to_string(),
+                repo,
                 catalogs: Arc::clone(&self.catalogs),
                 sanitizer,
                 memo: Memo::default(),

@@ -11,12 +11,9 @@ use crate::answers::{Answer, Answers, Question};
 
 const MAX_REFUSALS_KEPT: usize = 20;
 
-/// The distinct questions of a run in the order asked, each with its answer's digest in hex.
-pub(crate) type Transcript = Vec<(Question, String)>;
-
 #[derive(Default)]
 pub(crate) struct Record {
-    pub(crate) transcript: Transcript,
+    pub(crate) questions: Vec<(Question, String)>,
     pub(crate) files_read: BTreeSet<String>,
     /// The first paths that it was not granted, each with the way to allow it.
     pub(crate) refused: BTreeMap<String, String>,
@@ -46,7 +43,7 @@ impl Recorder {
         let digest = answer.digest();
         let mut record = self.record();
         if record.seen.insert((question.clone(), digest)) {
-            record.transcript.push((question, digest.to_hex().to_string()));
+            record.questions.push((question, digest.to_hex().to_string()));
         }
         answer
     }

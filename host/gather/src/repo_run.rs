@@ -70,10 +70,11 @@ impl RepoRun {
             diagnostics: host_diagnostics(&sources, rejections),
         };
         let mut rejected = BTreeMap::new();
-        for run in &runs {
+        for run in &mut runs {
+            let slice = run.slice.take();
             let Some(result) = &run.result else { continue };
             document.diagnostics.extend(result.diagnostics.iter().cloned());
-            if let Some((name, slice)) = run.manifest().slice.clone().zip(result.completed_slice()) {
+            if let Some((name, slice)) = run.manifest().slice.clone().zip(slice) {
                 let slices = if result.broke_schema { &mut rejected } else { &mut document.probes };
                 slices.insert(run.manifest().name.clone(), BTreeMap::from([(name, slice)]));
             }

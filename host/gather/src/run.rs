@@ -9,11 +9,11 @@ use codegenie_output::ProbeRecord;
 use codegenie_sandbox::{Failure, Run, Usage};
 use tokio::runtime::Runtime;
 
-use crate::answers::Answers;
+use crate::answers::{Answers, Transcript};
 use crate::cache::{Results, Slot, Stored};
 use crate::manifest::Manifest;
 use crate::plan::Planned;
-use crate::recorder::{Recorder, Transcript};
+use crate::recorder::Recorder;
 use crate::result::ProbeResult;
 use crate::sanitized::Sanitized;
 
@@ -28,6 +28,8 @@ pub struct ProbeRun {
     /// Where the result is still to go.
     unstored: Option<Slot>,
     pub(crate) cache_key: Option<String>,
+    /// With the fields that the host fills in, until the document takes it.
+    pub(crate) slice: Option<serde_json::Value>,
     /// What the result depends on; none if another run might end otherwise.
     transcript: Option<Arc<Transcript>>,
     /// Whether the result came from the cache.
@@ -126,8 +128,7 @@ impl ProbeRun {
     }
 
     pub(crate) fn slice_json(&self) -> Option<String> {
-        let result = self.result.as_ref().filter(|result| result.succeeded)?;
-        Some(result.completed_slice()?.to_string())
+        self.slice.as_ref().filter(|_| self.status() == Status::Ok).map(ToString::to_string)
     }
 }
 
@@ -138,6 +139,7 @@ pub(crate) fn run(answers: Answers, earlier: Earlier<'_>, runtime: &Runtime) -> 
         result: None,
         unstored: None,
         cache_key: None,
+        slice: None,
         transcript: None,
         cache_hit: false,
         elapsed: Duration::ZERO,
@@ -151,6 +153,7 @@ pub(crate) fn run(answers: Answers, earlier: Earlier<'_>, runtime: &Runtime) -> 
             execute(&mut run, answers, slot, runtime);
         }
     }
+    run.slice = run.result.as_ref().and_then(|result| result.completed_slice());
     run.elapsed = started.elapsed();
     trace_end(&run);
     run
@@ -199,7 +202,7 @@ fn execute(run: &mut ProbeRun, answers: Answers, slot: Slot, runtime: &Runtime) 
     let check = || ProbeResult::check(&planned.probe, returned, usage, &record);
     let result = Arc::new(Sanitized::new(&sources.sanitizer, planned.manifest().graph.is_some(), copy, check));
 
-    let transcript = Arc::new(record.transcript);
+    let transcript = Arc::new(Transcript { listing: sources.listing.clone(), questions: record.questions });
     run.transcript = repeatable.then(|| Arc::clone(&transcript));
     run.result = Some(Arc::clone(&result));
 
@@ -209,7 +212,7 @@ fn execute(run: &mut ProbeRun, answers: Answers, slot: Slot, runtime: &Runtime) 
     }
     run.cache_key = Some(slot.key(&transcript));
     let has_tags = sources.sanitizer.tags_secrets() && result.has_marks();
-    let mut asked = transcript.iter().flat_map(|(question, _)| question.words());
+    let mut asked = transcript.questions.iter().flat_map(|(question, _)| question.words());
     if slot.is_kept() && !has_tags && asked.all(|word| sources.sanitizer.text(word) == word.as_str()) {
         run.unstored = Some(slot);
     }

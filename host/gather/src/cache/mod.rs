@@ -19,8 +19,7 @@ use codegenie_repo::Root;
 use codegenie_sanitize::Sanitizer;
 pub use upkeep::{Cache, Tally, UNUSED_DAYS};
 
-use crate::answers::Answers;
-use crate::recorder::Transcript;
+use crate::answers::{Answers, Transcript};
 use crate::result::ProbeResult;
 use crate::sanitized::Sanitized;
 
@@ -110,7 +109,7 @@ impl Slot {
 
     pub(crate) fn key(&self, transcript: &Transcript) -> String {
         let of_answers =
-            blake3::keyed_hash(self.identity.as_bytes(), &serde_json::to_vec(transcript).unwrap_or_default());
+            blake3::keyed_hash(self.identity.as_bytes(), &serde_json::to_vec(&transcript.questions).unwrap_or_default());
         [&self.identity.to_hex()[..SLOT_DIGITS], &of_answers.to_hex()[SLOT_DIGITS..]].concat()
     }
 

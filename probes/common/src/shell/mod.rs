@@ -71,17 +71,14 @@ pub fn commands_of_script(scripts: &Table, name: &str) -> Vec<Command> {
 impl Command {
     /// Whether it fits a catalog's pattern: a program, its subcommands in order, and flags anywhere.
     pub fn runs(&self, pattern: &str) -> bool {
-        let only_asks = self.words.iter().any(|word| matches!(word.as_str(), "--version" | "--help"));
-        !only_asks
-            && [Some(self.words.as_slice()), self.binary_through_manager()]
-                .into_iter()
-                .flatten()
-                .any(|words| fits(words, pattern))
+        self.runs_any(&[pattern])
     }
 
     /// Whether it fits any of the patterns.
-    pub fn runs_any(&self, patterns: &[String]) -> bool {
-        patterns.iter().any(|pattern| self.runs(pattern))
+    pub fn runs_any(&self, patterns: &[impl AsRef<str>]) -> bool {
+        let fits_any = |words| patterns.iter().any(|pattern| fits(words, pattern.as_ref()));
+        (fits_any(&self.words) || self.binary_through_manager().is_some_and(fits_any))
+            && !self.words.iter().any(|word| matches!(word.as_str(), "--version" | "--help"))
     }
 }
 

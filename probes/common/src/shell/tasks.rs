@@ -68,7 +68,7 @@ impl Command {
     /// A package manager's words from the script's name on.
     fn after_manager(&self) -> &[String] {
         let manager = self.words[0].as_str();
-        let valued = format!("{ELSEWHERE} --exclude --include --from{}", if manager == "npm" { " -w" } else { "" });
+        let valued = [ELSEWHERE, " --exclude --include --from", if manager == "npm" { " -w" } else { "" }].concat();
         let mut rest = &self.words[1..];
         loop {
             rest = &rest[flags_length(rest, &valued)..];
