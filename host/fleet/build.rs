@@ -3,7 +3,8 @@
 use std::error::Error;
 use std::{env, fs};
 
-const SOURCES: [&str; 2] = ["src", "../primitives/vuln_provenance/src"];
+const SOURCES: [&str; 4] =
+    ["src", "../cli/src/commands/fleet/scanner.rs", "../diff/src", "../primitives/vuln_provenance/src"];
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut build = blake3::Hasher::new();

@@ -55,10 +55,17 @@ fn no_credential_is_stored_or_printed() {
         format!("https://{secret}@git.example.test/a"),
         "https://me:hunter2@git.example.test/a".to_owned(),
         "https://me:hunter2/x@git.example.test/a".to_owned(),
+        "https://me:12/hunter2@git.example.test/a".to_owned(),
+        "https://me:hunter2?x@git.example.test/a".to_owned(),
+        "https:/me:hunter2@git.example.test/a".to_owned(),
+        "me:x/hunter2@git.example.test:a".to_owned(),
         "https://git.example.test/a?key=hunter2".to_owned(),
+        "https://git.example.test/a?key=x@hunter2".to_owned(),
     ] {
-        let run = scratch.run(&format!("fleet add {address}")).exits(2, "`git.example.test/a` holds a credential");
-        assert!(!run.stderr.contains(&secret) && !run.stderr.contains("hunter2"));
+        for command in ["add", "remove", "sync"] {
+            let run = scratch.run(&format!("fleet {command} {address}")).exits(2, "holds a credential");
+            assert!(!run.stderr.contains(&secret) && !run.stderr.contains("hunter2"), "{run:?}");
+        }
     }
     let complains = format!("echo 'fatal: https://me:{secret}@git.example.test/a is gone' >&2; exit 128");
     let run = Run::of(&mut scratch.with_git(&complains, "fleet sync")).exits(1, "is gone");

@@ -91,13 +91,11 @@ fn a_repository_with_excluded_files_is_not_covered_then_or_ever() {
 fn a_lost_remote_keeps_its_facts_as_stale_and_stops_no_other() {
     let scratch = synced();
     fs::rename(scratch.path("old"), scratch.path("away")).unwrap();
+    scratch.git("clone -q --bare new old.git");
     scratch.remote("new", "4.17.22");
     scratch.git("init -q empty");
     scratch.run("fleet add nowhere empty").exits(0, "there is nothing at");
-    scratch
-        .run("fleet sync")
-        .exits(1, "does not appear to be a git repository")
-        .prints("1 gathered, 0 unchanged, 3 failed");
+    scratch.run("fleet sync").exits(1, "old`: No such file").prints("1 gathered, 0 unchanged, 3 failed");
     scratch.run("fleet add away").succeeds();
     assert_eq!(
         scratch.states(),
@@ -133,6 +131,39 @@ fn a_mirror_that_is_gone_or_broken_is_fetched_again() {
     fs::remove_dir_all(scratch.path(MIRRORS)).unwrap();
     scratch.run("fleet sync").succeeds().prints("2 gathered");
     assert_eq!(lodash(&scratch), json!([["new", "4.17.21"], ["old", "4.17.20"]]));
+}
+
+#[test]
+fn facts_from_a_damaged_mirror_or_a_crashed_probe_replace_none() {
+    let scratch = synced();
+    let blob = scratch.git("-C old rev-parse HEAD:package-lock.json");
+    for index in
+        files_below(&scratch.path(MIRRORS)).iter().filter(|file| file.extension().is_some_and(|end| end == "idx"))
+    {
+        let entries = scratch.sh(&format!("git -C old show-index < {}", index.display())).stdout;
+        let Some(entry) = entries.lines().find(|line| line.contains(&blob)) else { continue };
+        let offset: usize = entry.split(' ').next().unwrap().parse().unwrap();
+        let mut pack = fs::read(index.with_extension("pack")).unwrap();
+        pack[offset + 4..offset + 12].fill(0xff);
+        scratch.write(index.with_extension("pack"), pack);
+    }
+    scratch.run("fleet sync --skip ci").exits(1, "old: its mirror is damaged");
+    assert_eq!(lodash(&scratch), json!([["new", "4.17.21"], ["old", "4.17.20"]]));
+    scratch.run("fleet sync --skip ci").succeeds().prints("1 gathered");
+
+    scratch.remote("old", "4.17.19");
+    scratch.misfit("sleep", json!({"limits": {"timeout_seconds": 1}}));
+    scratch.run("fleet sync old --probe ../misfit.wasm").exits(1, "old: the probe `test.misfit` failed");
+    assert_eq!((&lodash(&scratch)[1], &scratch.states()[1]), (&json!(["old", "4.17.20"]), &json!(["old", "stale"])));
+}
+
+#[test]
+fn a_link_is_followed_at_each_sync() {
+    let scratch = synced();
+    scratch.remote("first", "1.0.0");
+    scratch.link("current", "first").run("fleet add current").succeeds();
+    scratch.link("current", "new").run("fleet sync").succeeds();
+    assert_eq!(lodash(&scratch)[0], json!(["current", "4.17.21"]));
 }
 
 #[test]

@@ -16,43 +16,64 @@ pub struct Address {
     pub(crate) written: String,
     /// What git is given. A path is absolute.
     pub(crate) remote: String,
+    /// The same for all spellings of one repository.
+    pub(crate) identity: String,
 }
 
 impl Address {
     /// A relative path starts at the current folder.
     pub fn parse(written: &str, sanitizer: &Sanitizer) -> Result<Self> {
-        let authority = authority(written);
-        // A password may hold a slash, and only a port of digits may follow a host.
-        let has_password = authority.is_some_and(|text| match text.rsplit_once('@') {
-            Some((user, _)) => user.contains(':'),
-            None => {
-                written.contains('@') && text.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_err())
-            }
-        });
-        let has_query = written.contains("://") && written.contains('?');
-        if has_password || has_query || (authority.is_some() && sanitizer.text(written) != written) {
-            let host = written.rsplit_once('@').or(written.split_once("://")).map_or(written, |(_, rest)| rest);
-            let host = sanitizer.shortened(host.split('?').next().unwrap_or_default(), MAX_BYTES);
-            let error = Error::usage(format!("the address of `{host}` holds a credential, and none is stored"));
+        if !is_path(written) && (may_hold_credential(written) || sanitizer.text(written) != written) {
+            let start = written.split('?').next().unwrap_or_default();
+            let host = start.rsplit_once('@').or(start.split_once("://")).map_or(start, |(_, rest)| rest);
+            // A password may hold a `?` too, so what looks like a host may be its start.
+            let is_sure = !written[start.len()..].contains('@');
+            let what = if is_sure {
+                format!("the address of `{}`", sanitizer.shortened(host, MAX_BYTES))
+            } else {
+                "an address".to_owned()
+            };
+            let error = Error::usage(format!("{what} holds a credential, and none is stored"));
             return Err(error.hint("leave it out, and let a git credential helper or an SSH key supply it"));
         }
         check(written)?;
-        let remote = if authority.is_some() { written.to_owned() } else { absolute(Path::new(written))? };
-        Ok(Self { written: written.to_owned(), remote })
+        let (remote, identity) = if is_path(written) {
+            let path = Path::new(written);
+            let whole = std::path::absolute(path).map_err(|error| Error::cannot("find", path, error))?;
+            // It need not exist yet, or any more.
+            (text_of(whole.components().as_path())?, text_of(&whole.canonicalize().unwrap_or(whole))?)
+        } else {
+            (written.to_owned(), without_ending(written).to_owned())
+        };
+        Ok(Self { written: written.to_owned(), remote, identity })
     }
 
     /// The path, if it is one.
     pub fn path(&self) -> Option<&Path> {
         Some(Path::new(&self.remote)).filter(|path| path.is_absolute())
     }
+}
 
-    /// The same for all spellings that a forge takes for one repository.
-    pub(crate) fn identity(&self) -> &str {
-        let remote = self.remote.trim_end_matches('/');
-        // On a disk, `shop` and `shop.git` are two folders.
-        let is_local = self.path().is_some() || remote.starts_with("file:");
-        if is_local { remote } else { remote.strip_suffix(".git").unwrap_or(remote) }
+/// A password, which may hold a slash, or a query.
+fn may_hold_credential(address: &str) -> bool {
+    let rest = address.split_once("://").map_or(address, |(_, rest)| rest);
+    rest.contains('?') || rest.rsplit_once('@').is_some_and(|(user, _)| user.contains(':'))
+}
+
+/// A forge takes `shop` and `shop.git` for one repository. On a disk, they are two folders.
+fn without_ending(address: &str) -> &str {
+    let address = address.trim_end_matches('/');
+    if address.starts_with("file:") { address } else { address.strip_suffix(".git").unwrap_or(address) }
+}
+
+/// For a path that is missing, git would take the one beside it that ends in `.git`.
+pub(crate) fn require_present(remote: &str) -> Result<()> {
+    // An escape in a URL is git's to decode.
+    let path = Path::new(remote.strip_prefix("file://").filter(|path| !path.contains('%')).unwrap_or(remote));
+    if path.is_absolute() {
+        path.metadata().map_err(|error| Error::cannot("open", path, error))?;
     }
+    Ok(())
 }
 
 /// Refuses what git or SSH could take for an option or a helper.
@@ -91,9 +112,6 @@ fn authority(address: &str) -> Option<&str> {
     }
 }
 
-/// It need not exist yet, or any more.
-fn absolute(path: &Path) -> Result<String> {
-    let whole = path.canonicalize().or_else(|_| std::path::absolute(path));
-    let whole = whole.map_err(|error| Error::cannot("find", path, error))?;
-    whole.into_os_string().into_string().map_err(|_| Error::cannot("store", path, "its name is not UTF-8"))
+fn text_of(path: &Path) -> Result<String> {
+    path.to_str().map(str::to_owned).ok_or_else(|| Error::cannot("store", path, "its name is not UTF-8"))
 }

@@ -232,6 +232,12 @@ impl Repo {
         }
     }
 
+    /// Whether git's objects lacked a folder or a file so far, as a partial or damaged clone's do.
+    pub fn lacks_objects(&self) -> bool {
+        self.notices.iter().any(|notice| notice.id == revision::OBJECT_MISSING)
+            || self.storage.objects.as_ref().is_some_and(|objects| objects.lacked_any())
+    }
+
     /// Git's name for a regular file's content, if that is read from its objects.
     pub fn object_id(&self, path: &str) -> Option<String> {
         self.storage.objects.as_ref()?.object_id(path)

@@ -1,6 +1,6 @@
 //! The repositories of the fleet, and how far each one's facts can be relied on.
 
-use codegenie_base::{Cause, Error, Result, clock};
+use codegenie_base::{Cause, Result, clock};
 use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
 
@@ -40,6 +40,9 @@ pub struct Repo {
     /// Stands for the probes and settings that it was gathered with.
     #[serde(skip)]
     pub(crate) settings: Option<String>,
+    /// As a sync last saw it.
+    #[serde(skip)]
+    head: Option<String>,
 }
 
 /// How far a repository's facts can be relied on.
@@ -113,7 +116,7 @@ impl Repo {
             None if settings != latest_settings => stale("it was gathered with other probes or settings"),
             None => (State::Fresh, None),
         };
-        Ok(Self { id, address, remote, state, cause, commit, watched_since, gathered_at, checked_at, settings })
+        Ok(Self { id, address, remote, state, cause, commit, watched_since, gathered_at, checked_at, settings, head })
     }
 }
 
@@ -125,7 +128,7 @@ impl Store {
         self.write(|transaction| {
             let mut added = 0;
             for address in addresses {
-                let identity = address.identity();
+                let identity = address.identity.as_str();
                 let mut insert = |shown: &str| {
                     transaction
                         .rows(INSERT, &parameters![shown, address.remote, identity], |_| Ok(()))
@@ -142,14 +145,11 @@ impl Store {
     }
 
     /// The one that is listed under `text`, or else is at `address`.
-    pub fn lookup(&self, text: &str, address: Option<&Address>) -> Result<Repo> {
-        let identity = address.map(Address::identity);
+    pub fn lookup(&self, text: &str, address: Option<&Address>) -> Result<Option<Repo>> {
+        let identity = address.map(|address| address.identity.as_str());
         let sql = format!("{SELECT} WHERE address = $1 OR identity = $2");
         let found = self.read(|transaction| transaction.rows(&sql, &parameters![text, identity], Repo::read))?;
-        found
-            .into_iter()
-            .max_by_key(|repo| repo.address == text)
-            .ok_or_else(|| Error::usage(format!("`{text}` is not in the fleet")).hint("`fleet list` shows what is"))
+        Ok(found.into_iter().max_by_key(|repo| repo.address == text))
     }
 
     /// Forgets a repository, with its facts and its history.
@@ -202,9 +202,11 @@ pub(crate) fn note_head(transaction: &mut Transaction<'_>, id: RepoId, head: &st
     transaction.execute("UPDATE repos SET head = $1 WHERE id = $2", &parameters![head, id])
 }
 
-pub(crate) fn note_unchanged(transaction: &mut Transaction<'_>, id: RepoId, head: &str, now: Time) -> Result<()> {
-    const SQL: &str = "UPDATE repos SET head = $1, checked_at = $2, error = NULL WHERE id = $3 AND commit_id = $1";
-    transaction.execute(SQL, &parameters![head, now.0, id])
+/// Another sync may have seen it move since `repo` was read, and then knows better.
+pub(crate) fn note_unchanged(transaction: &mut Transaction<'_>, repo: &Repo, now: Time) -> Result<()> {
+    const SQL: &str = "UPDATE repos SET head = commit_id, checked_at = $1, error = NULL \
+                       WHERE id = $2 AND head = $3 AND commit_id = $4";
+    transaction.execute(SQL, &parameters![now.0, repo.id, repo.head, repo.commit])
 }
 
 pub(crate) fn note_failure(transaction: &mut Transaction<'_>, id: RepoId, cause: &str) -> Result<()> {

@@ -43,7 +43,8 @@ impl Facts {
         })
     }
 
-    /// Puts them in place of the repository's, unless it has been removed meanwhile.
+    /// Puts them in place of the repository's, unless it has been removed meanwhile, or a passing fault
+    /// would cost it what was known.
     pub(super) fn store(
         &self,
         transaction: &mut Transaction<'_>,
@@ -53,6 +54,9 @@ impl Facts {
         now: Time,
     ) -> Result<()> {
         let Some(repo) = repos::held(transaction, id)? else { return Ok(()) };
+        if let Some(cause) = self.passing_fault.as_ref().filter(|_| repo.commit.is_some()) {
+            return repos::note_failure(transaction, id, cause);
+        }
         uses::replace(transaction, &repo, &self.projects, now)?;
         blind_spots::replace(transaction, id, &self.blind_spots, now)?;
         findings::replace(transaction, id, &self.findings)?;

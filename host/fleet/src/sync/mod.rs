@@ -119,10 +119,10 @@ impl Syncer {
     fn sync_one(&self, store: &Store, git: &mut Git<'_>, repo: &Repo) -> Result<Synced> {
         // People may write to the store themselves.
         address::check(&repo.remote)?;
-        let now = Time::now()?;
+        address::require_present(&repo.remote)?;
         let head = git.head(&repo.remote)?;
         if repo.commit.as_ref() == Some(&head) && repo.settings.as_ref() == Some(&self.settings) {
-            store.write(|transaction| repos::note_unchanged(transaction, repo.id, &head, now))?;
+            store.write(|transaction| repos::note_unchanged(transaction, repo, Time::now()?))?;
             return Ok(Synced::Unchanged);
         }
         store.write(|transaction| repos::note_head(transaction, repo.id, &head))?;
@@ -135,7 +135,7 @@ impl Syncer {
             // The mirror may be what is broken.
             Err(error) => return mirror.delete().and(Err(error)),
         };
-        store.write(|transaction| facts.store(transaction, repo.id, &commit, &self.settings, now))?;
+        store.write(|transaction| facts.store(transaction, repo.id, &commit, &self.settings, Time::now()?))?;
         Ok(facts.passing_fault.map_or(Synced::Gathered(commit), Synced::Failed))
     }
 }

@@ -20,9 +20,10 @@ use crate::subject::Subject;
 
 const NO_SYSTEM_PACKAGES: &str = "the system packages of images are not known; `why --sbom` can judge one image";
 
-/// The last word of a name, loosely spelt. Every way to ask for a package holds this word, unless it has a `*`.
+/// The last word of a name, loosely spelt, less a major version such as `/v4`. Every way to ask for a package holds this word, unless it has a `*`.
 pub fn search_key(name: &str) -> String {
-    words(name).last().unwrap_or_default()
+    let is_major = |word: &String| word.strip_prefix('v').is_some_and(|number| number.parse::<u32>().is_ok());
+    words(name).reduce(|before, word| if is_major(&word) { before } else { word }).unwrap_or_default()
 }
 
 fn words(text: &str) -> impl Iterator<Item = String> {

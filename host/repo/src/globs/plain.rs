@@ -4,7 +4,6 @@
 
 /// Past these, a glob could be slow to match by going back over it.
 const MAX_LENGTH: usize = 128;
-const MAX_ANY_FOLDERS: usize = 2;
 const MAX_ALTERNATIVES: usize = 8;
 const ANY_FOLDERS: &[u8] = b"**";
 
@@ -58,7 +57,6 @@ fn is_plain(text: &str) -> bool {
     !text.bytes().any(|byte| matches!(byte, b'{' | b'}' | b'\\'))
         && text.split('[').skip(1).all(is_list)
         && parts().all(is_part)
-        && parts().filter(|part| *part == ANY_FOLDERS).count() <= MAX_ANY_FOLDERS
         && !parts().zip(parts().skip(1)).any(|pair| pair == (ANY_FOLDERS, ANY_FOLDERS))
 }
 
@@ -101,20 +99,30 @@ impl Pattern {
     }
 }
 
-fn first_part(path: &[u8]) -> Option<(&[u8], &[u8])> {
-    path.iter().position(|byte| *byte == b'/').map(|slash| (&path[..slash], &path[slash + 1..]))
+/// The first part, and the others if there are any.
+fn first_part(path: &[u8]) -> (&[u8], Option<&[u8]>) {
+    path.iter().position(|byte| *byte == b'/').map_or((path, None), |slash| (&path[..slash], Some(&path[slash + 1..])))
 }
 
-fn fits_path(pattern: &[u8], path: &[u8]) -> bool {
-    match first_part(pattern) {
-        None => pattern == ANY_FOLDERS || (first_part(path).is_none() && fits_name(pattern, path)),
-        Some((ANY_FOLDERS, rest)) => {
-            let mut below = std::iter::successors(Some(path), |path| Some(first_part(path)?.1));
-            below.any(|path| fits_path(rest, path))
-        }
-        Some((own, rest)) => {
-            first_part(path).is_some_and(|(name, below)| fits_name(own, name) && fits_path(rest, below))
-        }
+/// On a mismatch, only the last `**` takes one more folder, so the cost is at most the product of the depths.
+fn fits_path(mut pattern: &[u8], mut path: &[u8]) -> bool {
+    let mut last_any = None;
+    loop {
+        let step = match (first_part(pattern), first_part(path)) {
+            ((ANY_FOLDERS, None), _) => return true,
+            ((ANY_FOLDERS, Some(rest)), (_, below)) => {
+                last_any = Some((pattern, below));
+                Some((rest, path))
+            }
+            ((own, None), (name, None)) if fits_name(own, name) => return true,
+            ((own, Some(rest)), (name, Some(below))) if fits_name(own, name) => Some((rest, below)),
+            _ => None,
+        };
+        (pattern, path) = match (step, last_any) {
+            (Some(next), _) => next,
+            (None, Some((from_any, Some(below)))) => (from_any, below),
+            (None, _) => return false,
+        };
     }
 }
 

@@ -9,6 +9,7 @@ use super::Blob;
 use crate::walk::{NEVER_ENTERED, unusable_name};
 use crate::{Globs, MAX_FILES, Notice};
 
+pub(crate) const OBJECT_MISSING: &str = "git.object_missing";
 const MAX_PATH_BYTES: usize = 256 << 20;
 
 /// Adds the files of each folder's tree to `blobs`. `None` if there are too many.
@@ -25,7 +26,7 @@ pub(super) fn list(
         let tree = repository.find_tree(id);
         let Some(decoded) = tree.as_ref().ok().and_then(|tree| tree.decode().ok()) else {
             let message = "its files are left out, because this clone lacks its tree, or that is damaged";
-            note(folder.strip_suffix('/').unwrap_or("."), "git.object_missing", message.to_owned());
+            note(folder.strip_suffix('/').unwrap_or("."), OBJECT_MISSING, message.to_owned());
             continue;
         };
         for EntryRef { mode, filename, oid } in decoded.entries {
@@ -64,7 +65,7 @@ pub(super) fn list(
     if let Some(first) = missing.iter().min() {
         note(
             first,
-            "git.object_missing",
+            OBJECT_MISSING,
             format!("this clone lacks the content of {} of the files, this one among them", missing.len()),
         );
     }

@@ -6,9 +6,11 @@ mod store;
 use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use gix::ObjectId;
+pub(crate) use listing::OBJECT_MISSING;
 
 use crate::confined::Found;
 use crate::git::Skipped;
@@ -46,6 +48,8 @@ struct Blob {
 pub(crate) struct Objects {
     repository: Mutex<gix::Repository>,
     blobs: HashMap<String, Blob>,
+    /// Whether one that was wanted could not be read.
+    lacked_any: AtomicBool,
 }
 
 impl Objects {
@@ -71,7 +75,7 @@ impl Objects {
         let trees = Vec::from_iter(folder.map(|tree| (String::new(), tree)));
         let blobs = listing::list(&store.repository, trees, HashMap::new(), exclude, notices);
         let blobs = blobs.ok_or_else(|| OpenError::TooManyFiles(root.path().to_owned()))?;
-        Ok((id.to_string(), Self { repository: Mutex::new(store.repository), blobs }))
+        Ok((id.to_string(), Self::new(store.repository, blobs)))
     }
 
     /// Those that a sparse checkout leaves out.
@@ -89,7 +93,20 @@ impl Objects {
         let files = files.into_iter().map(|one| (one.path, Blob { id: one.id, is_link: one.is_link })).collect();
         let blobs = listing::list(&store.repository, trees, files, exclude, notices);
         let blobs = blobs.ok_or_else(|| OpenError::TooManyFiles(root.path().to_owned()))?;
-        Ok(Self { repository: Mutex::new(store.repository), blobs })
+        Ok(Self::new(store.repository, blobs))
+    }
+
+    fn new(repository: gix::Repository, blobs: HashMap<String, Blob>) -> Self {
+        Self { repository: Mutex::new(repository), blobs, lacked_any: AtomicBool::new(false) }
+    }
+
+    pub(crate) fn lacked_any(&self) -> bool {
+        self.lacked_any.load(Ordering::Relaxed)
+    }
+
+    fn lack(&self) -> ReadError {
+        self.lacked_any.store(true, Ordering::Relaxed);
+        ReadError::ObjectMissing
     }
 
     pub(crate) fn forget<'a>(&mut self, paths: impl Iterator<Item = &'a String>) {
@@ -117,9 +134,9 @@ impl Objects {
     pub(crate) fn open(&self, path: &str, max_bytes: u64) -> Result<Found, ReadError> {
         let Blob { id, is_link } = *self.blobs.get(path).ok_or(ReadError::NotFound)?;
         let repository = self.repository.lock().unwrap_or_else(PoisonError::into_inner);
-        let size = repository.find_header(id).map_err(|_| ReadError::ObjectMissing)?.size();
+        let size = repository.find_header(id).map_err(|_| self.lack())?.size();
         ReadError::check_size(size, if is_link { crate::path::MAX_LENGTH as u64 } else { max_bytes })?;
-        let bytes = repository.find_blob(id).map_err(|_| ReadError::ObjectMissing)?.take_data();
+        let bytes = repository.find_blob(id).map_err(|_| self.lack())?.take_data();
         Ok(if is_link { Found::Link(OsStr::from_bytes(&bytes).into()) } else { Found::File(bytes) })
     }
 }

@@ -15,6 +15,7 @@ use crate::exit::Exit;
 use crate::terminal::{self, DIM, GOOD, WARNING, counted, grouped, printable};
 
 const MAX_NOT_COVERED: usize = 20;
+const OTHER_PIPELINES: &str = "That leaves out the pipelines of providers that the `ci_providers` catalog lacks.";
 const FIRST_ONLY: &str = "Each shows its first file and chain; `codegenie why` in the repository shows all.";
 
 const HITS: [Column<Hit>; 7] = [
@@ -84,7 +85,7 @@ pub(super) fn find(global: &Global, place: &Place, arguments: &Find) -> Result<E
         repo: |hit| &hit.repo,
         shown: &[&HITS, history, &THROUGH].concat(),
         in_csv: &HITS_IN_CSV,
-        footnote: Some(if found.results.is_empty() { LEFT_OUT } else { FIRST_ONLY }),
+        footnote: if found.results.is_empty() { LEFT_OUT } else { FIRST_ONLY },
     };
     answer.print(arguments.report.output.format, &arguments.gate)
 }
@@ -99,7 +100,7 @@ pub(super) fn findings(place: &Place, Findings { severity, kind, gate, report }:
         repo: |one| &one.repo,
         shown: &FINDINGS,
         in_csv: &FINDINGS_IN_CSV,
-        footnote: None,
+        footnote: OTHER_PIPELINES,
     };
     answer.print(report.output.format, &gate)
 }
@@ -112,7 +113,7 @@ struct Answer<'a, Whole, Row> {
     shown: &'a [Column<Row>],
     in_csv: &'a [Column<Row>],
     /// The last line of the table's form.
-    footnote: Option<&'static str>,
+    footnote: &'static str,
 }
 
 impl<Whole: Serialize, Row> Answer<'_, Whole, Row> {
@@ -154,7 +155,7 @@ impl<Whole: Serialize, Row> Answer<'_, Whole, Row> {
             format!("  {}: {}\n", printable(&one.repo), printable(&one.reason))
         });
         let heading = if not_covered.is_empty() { String::new() } else { format!("{WARNING}Not covered{WARNING:#}\n") };
-        let footnote = self.footnote.map_or(String::new(), |text| format!("{DIM}{text}{DIM:#}\n"));
+        let footnote = format!("{DIM}{}{DIM:#}\n", self.footnote);
         let sections = [table::aligned(self.rows, self.shown), heading + &not_covered, self.verdict() + &footnote];
         sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
     }

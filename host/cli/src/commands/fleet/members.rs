@@ -40,8 +40,10 @@ pub(super) fn remove(global: &Global, place: &Place, addresses: &Addresses) -> R
 
 /// By the name that `list` has for it, or by any spelling of its address.
 pub(super) fn lookup(store: &Store, sanitizer: &Sanitizer, text: &str) -> Result<Repo> {
-    let found = store.lookup(text, Address::parse(text, sanitizer).ok().as_ref());
-    found.map_err(|error| error.redacted(|message| sanitizer.text(message).into_owned()))
+    let address = Address::parse(text, sanitizer);
+    let missing = || Error::usage(format!("`{text}` is not in the fleet")).hint("`fleet list` shows what is");
+    // Only what is a good address is sure to hold no secret.
+    store.lookup(text, address.as_ref().ok())?.ok_or_else(|| address.err().unwrap_or_else(missing))
 }
 
 pub(super) fn sanitizer(global: &Global) -> Result<Sanitizer> {

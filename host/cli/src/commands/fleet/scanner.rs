@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use codegenie_base::Result;
+use codegenie_base::{Error, Result};
 use codegenie_document::Snapshot;
 use codegenie_fleet::Scanner;
 use codegenie_gather::{Gatherer, ScanOptions};
@@ -14,7 +14,11 @@ pub(super) struct CommitScanner(pub(super) Gatherer);
 impl Scanner for CommitScanner {
     fn snapshot(&self, git_dir: &Path, commit: &str) -> Result<Snapshot> {
         let options = ScanOptions { revision: Some(commit.to_owned()), notes_exclusions: true, trusted: false };
-        self.0.gather(Root::open(git_dir)?, &options)?.snapshot()
+        let run = self.0.gather(Root::open(git_dir)?, &options)?;
+        if run.repo().lacks_objects() {
+            return Err(Error::failed("its mirror is damaged, and the next sync fetches it again"));
+        }
+        run.snapshot()
     }
 
     fn fingerprint(&self) -> String {
