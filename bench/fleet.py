@@ -98,7 +98,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         fleet = Fleet(str(Path(sys.argv[1]).resolve()), Path(folder))
         first = fleet.grow(size // 10)
-        print(f"\nA fleet of {size // 10} repositories, each with {PACKAGES} packages\n  first sync {first}", flush=True)
+        print(f"\nA fleet of {size // 10} repositories, each with {PACKAGES} packages")
+        print(f"  first sync {first}", flush=True)
         fleet.move(VARIANTS - 1)
         gathered = fleet.count("sync", "gathered", "--no-cache")
         fleet.move(VARIANTS)

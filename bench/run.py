@@ -12,6 +12,7 @@ import tempfile
 from pathlib import Path
 
 from measure import Cost, median, run
+
 from monorepo import FORMATS
 
 BINARY, NATIVE = (str(Path(argument).resolve()) for argument in sys.argv[1:3])
@@ -73,9 +74,9 @@ def two_sides(repos: list[Path], scratch: Path) -> None:
     for repo in repos:
         bare = scratch / f"{repo.name}.git"
         subprocess.run(["git", "init", "--quiet", "--bare", bare], check=True)
-        git = ["git", f"--git-dir={bare}", f"--work-tree={repo}", "-c", "user.name=a", "-c", "user.email=a@example.test"]
+        settings = ["-c", "user.name=a", "-c", "user.email=a@example.test", "-c", "core.safecrlf=false"]
         for words in (["add", "--all"], ["commit", "--quiet", "--message=all"], ["gc", "--quiet"]):
-            subprocess.run([*git, "-c", "core.safecrlf=false", *words], check=True)
+            subprocess.run(["git", f"--git-dir={bare}", f"--work-tree={repo}", *settings, *words], check=True)
         commands = [[*gather(bare, scratch), "--rev=HEAD"], [BINARY, "diff", "HEAD", "HEAD", f"--repo={bare}"]]
         rounds = [[run([*command, "--no-cache"], scratch) for command in commands] for _ in range(ROUNDS)]
         one, both = (median(list(costs)) for costs in zip(*rounds, strict=True))

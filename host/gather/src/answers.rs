@@ -131,7 +131,8 @@ impl Answers {
     pub(crate) fn repeat(&self, transcript: &Transcript) -> bool {
         let has_same_files = transcript.listing == self.sources.listing;
         transcript.questions.iter().all(|(question, digest)| {
-            (has_same_files && matches!(question, Question::Files(_))) || self.digest(question).to_hex().as_str() == digest
+            (has_same_files && matches!(question, Question::Files(_)))
+                || self.digest(question).to_hex().as_str() == digest
         })
     }
 

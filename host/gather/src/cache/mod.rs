@@ -108,8 +108,10 @@ impl Slot {
     }
 
     pub(crate) fn key(&self, transcript: &Transcript) -> String {
-        let of_answers =
-            blake3::keyed_hash(self.identity.as_bytes(), &serde_json::to_vec(&transcript.questions).unwrap_or_default());
+        let of_answers = blake3::keyed_hash(
+            self.identity.as_bytes(),
+            &serde_json::to_vec(&transcript.questions).unwrap_or_default(),
+        );
         [&self.identity.to_hex()[..SLOT_DIGITS], &of_answers.to_hex()[SLOT_DIGITS..]].concat()
     }
 
