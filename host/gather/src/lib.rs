@@ -7,6 +7,7 @@
 mod answers;
 mod batch;
 mod cache;
+mod cache_entry;
 mod findings;
 mod gatherer;
 mod grants;
@@ -16,6 +17,7 @@ mod live;
 mod manifest;
 mod memo;
 mod not_read;
+mod notes;
 mod plan;
 mod probe;
 mod published_schema;

@@ -12,7 +12,7 @@ use std::{fs, thread};
 use codegenie_config::programs::{Programs, ask};
 use codegenie_repo::Root;
 
-use crate::cache::Notes;
+use crate::notes::Notes;
 
 /// The programs that a manifest's `tools` may name. Not a catalog: each is code that runs unconfined.
 pub const ALLOWED_TOOLS: [&str; 1] = ["node"];

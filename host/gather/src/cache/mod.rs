@@ -4,7 +4,6 @@
 //! set of limits, and holds a few results so that switching branches still hits. Any failure here is a miss: the cache
 //! can make a run faster, and nothing else.
 
-mod entry;
 mod upkeep;
 
 use std::fs::{self, File};
@@ -20,6 +19,8 @@ use codegenie_sanitize::Sanitizer;
 pub use upkeep::{Cache, Tally, UNUSED_DAYS};
 
 use crate::answers::{Answers, Transcript};
+use crate::cache_entry::{self, note_failure};
+use crate::notes::Notes;
 use crate::result::ProbeResult;
 use crate::sanitized::Sanitized;
 
@@ -53,20 +54,6 @@ impl Results {
 
     pub(crate) fn is_empty(&self) -> bool {
         self.entries.is_empty()
-    }
-}
-
-/// Short texts, each under a digest of all that it depends on.
-#[derive(Clone, Debug)]
-pub(crate) struct Notes(PathBuf);
-
-impl Notes {
-    pub(crate) fn find(&self, identity: &blake3::Hash) -> Option<String> {
-        entry::read(&self.0.join(identity.to_hex().as_str()), identity, |[text]| Some(text.to_owned()))
-    }
-
-    pub(crate) fn store(&self, identity: &blake3::Hash, text: &str) {
-        note_failure(entry::write(&self.0, &identity.to_hex(), identity, &[text]));
     }
 }
 
@@ -118,7 +105,7 @@ impl Slot {
     /// A result whose every question has the same answer today.
     pub(crate) fn find(&self, answers: &Answers) -> Option<Stored> {
         self.entries.iter().enumerate().find_map(|(rank, (file, used))| {
-            let stored = entry::read(file, &self.identity, |[transcript, result, slice, raw]| {
+            let stored = cache_entry::read(file, &self.identity, |[transcript, result, slice, raw]| {
                 let transcript =
                     serde_json::from_str::<Transcript>(transcript).ok().filter(|all| answers.repeat(all))?;
                 let present = |json: &str| (!json.is_empty()).then(|| json.to_owned());
@@ -142,7 +129,7 @@ impl Slot {
     fn write(&self, key: &str, transcript: &Transcript, result: &ProbeResult) -> io::Result<()> {
         let Some(folder) = &self.folder else { return Ok(()) };
         let [slice, raw] = [result.slice.as_ref(), result.raw.as_deref()].map(|json| json.map_or("", String::as_str));
-        entry::write(
+        cache_entry::write(
             folder,
             key,
             &self.identity,
@@ -153,11 +140,5 @@ impl Slot {
             let _ = fs::remove_file(old);
         }
         Ok(())
-    }
-}
-
-fn note_failure(written: io::Result<()>) {
-    if let Err(error) = written {
-        tracing::warn!(event = "cache.write_failed", cause = %error.kind());
     }
 }

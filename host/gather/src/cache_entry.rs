@@ -7,7 +7,7 @@ use std::path::Path;
 use codegenie_base::files::{TEMPORARY_PREFIX, create_private};
 
 /// `identity` keys the checksum, so that an entry in the wrong place is a miss.
-pub(super) fn write(folder: &Path, name: &str, identity: &blake3::Hash, texts: &[&str]) -> io::Result<()> {
+pub(crate) fn write(folder: &Path, name: &str, identity: &blake3::Hash, texts: &[&str]) -> io::Result<()> {
     let pieces = texts.iter().flat_map(|text| [text.as_bytes(), b"\0"]);
     let mut checksum = blake3::Hasher::new_keyed(identity.as_bytes());
     for piece in pieces.clone() {
@@ -23,7 +23,7 @@ pub(super) fn write(folder: &Path, name: &str, identity: &blake3::Hash, texts: &
 }
 
 /// Gives its texts to `take`, unless it is missing or damaged.
-pub(super) fn read<T, const N: usize>(
+pub(crate) fn read<T, const N: usize>(
     file: &Path,
     identity: &blake3::Hash,
     take: impl FnOnce([&str; N]) -> Option<T>,
@@ -32,4 +32,10 @@ pub(super) fn read<T, const N: usize>(
     let (checksum, body) = bytes.split_first_chunk::<32>()?;
     let body = str::from_utf8(body).ok().filter(|_| blake3::keyed_hash(identity.as_bytes(), body) == *checksum)?;
     take(body.split_terminator('\0').collect::<Vec<_>>().try_into().ok()?)
+}
+
+pub(crate) fn note_failure(written: io::Result<()>) {
+    if let Err(error) = written {
+        tracing::warn!(event = "cache.write_failed", cause = %error.kind());
+    }
 }
