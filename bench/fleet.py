@@ -88,7 +88,7 @@ class Fleet:
             point(remote, self.pool, variant)
 
     def time_answers(self) -> None:
-        for asked in (FEW, "package-7@1.9.9", THIRD):
+        for asked in (FEW, THIRD):
             cost = median([self.run("find", asked, "--format=json") for _ in range(9)])
             print(f"  find {asked:16} {cost}", flush=True)
 

@@ -3,6 +3,7 @@
 Usage: scale.py BINARY
 """
 
+import multiprocessing
 import sys
 import tempfile
 from pathlib import Path
@@ -22,7 +23,10 @@ def more_packages(binary: str) -> None:
         fuels, costs = [], []
         for count in (USUAL_PACKAGES, USUAL_PACKAGES * 10):
             with tempfile.TemporaryDirectory() as repo, tempfile.TemporaryDirectory() as home:
-                write(Path(repo), count)
+                # In a child, since a process's peak memory starts at that of its parent.
+                writer = multiprocessing.get_context("fork").Process(target=write, args=(Path(repo), count))
+                writer.start()
+                writer.join()
                 fuels.append(fuel(binary, Path(repo))[probe])
                 command = [binary, "gather", repo, "--no-cache", "--out", home]
                 costs.append(median([run(command, Path(home)) for _ in range(3)]))
