@@ -15,6 +15,7 @@ const HOST_SOURCES: &[&str] = &[
     "host/repo/src",
     "host/sandbox/src",
     "host/sanitize/src",
+    "host/schema/src",
     "probes/facts/src",
     "probes/sdk/src",
 ];

@@ -28,7 +28,6 @@ mod run;
 mod sanitized;
 mod schedule;
 mod schema;
-mod subset;
 mod tools;
 mod validate;
 

@@ -6,10 +6,10 @@ use std::time::Duration;
 use codegenie_base::json_text;
 use codegenie_facts::graph::Graph;
 use codegenie_sandbox::{Failure, Output};
+use codegenie_schema::{Json, Schema};
 use codegenie_sdk::{caps, json};
-use jsonschema::json::JsonText;
 
-use crate::schema::{Schema, Schemas};
+use crate::schema::Schemas;
 
 /// Several times what the largest honest output takes.
 const DEADLINE_SECONDS: u64 = 5;
@@ -74,7 +74,7 @@ impl Cap {
         if memchr::memmem::find(text.as_bytes(), b"\\u").is_some() {
             *text = json::compact(text).map_err(|refusal| self.not_json(refusal.message))?;
         }
-        let document = JsonText::parse(text.as_bytes()).map_err(|error| self.not_json(error))?;
+        let document = Json::parse(text).map_err(|error| self.not_json(error))?;
         let violation = schemas.iter().find_map(|schema| schema.violation(&document, size.values));
         Ok(violation.map(|how| format!("in its {}, {how}", self.what)))
     }

@@ -9,8 +9,9 @@ use codegenie_base::{Error, Result};
 use codegenie_document::Document;
 use codegenie_output::DOCUMENT;
 use codegenie_sanitize::Sanitizer;
+use codegenie_schema::{Author, Json, Schema};
 use jiff::Timestamp;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::addresses::Addresses;
 use crate::fetch::{Counts, NOT_FOUND_SECONDS, Resource, TTL_POLICY_VERSION};
@@ -147,12 +148,7 @@ pub fn to_json(manifest: &Manifest, sanitizer: &Sanitizer) -> Result<String> {
     Ok(json)
 }
 
-/// Checks JSON as text, since a tree would be many times its size.
 fn conforms(schema: &str, json: &str) -> Result<(), String> {
-    use jsonschema::json::JsonText;
-    let schema: Value = serde_json::from_str(schema).map_err(|error| error.to_string())?;
-    let validator =
-        jsonschema::options_for::<JsonText>().offline().build(&schema).map_err(|error| error.to_string())?;
-    let document = JsonText::parse(json.as_bytes()).map_err(|error| error.to_string())?;
-    validator.validate(document.root()).map_err(|error| format!("at `{}`: {}", error.instance_path(), error.masked()))
+    let schema = Schema::compile(schema, Author::Ourselves)?;
+    schema.violation(&Json::parse(json)?, json.len()).map_or(Ok(()), Err)
 }
