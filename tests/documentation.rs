@@ -142,7 +142,8 @@ fn the_readme_shows_what_gather_and_diff_print() {
 
 #[test]
 fn every_test_that_the_security_page_cites_exists() {
-    let sources: String = files_below(&project("tests")).iter().map(|file| fs::read_to_string(file).unwrap()).collect();
+    let files = ["tests", "cluster/tests"].into_iter().flat_map(|folder| files_below(&project(folder)));
+    let sources: String = files.map(|file| fs::read_to_string(file).unwrap()).collect();
     let page = fs::read_to_string(project("docs/security.md")).unwrap();
     let (promises, _) = page.split_once("\n## Secrets").unwrap();
     let last_cells = promises

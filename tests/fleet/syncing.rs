@@ -237,3 +237,27 @@ fn git_has_the_users_configuration_and_never_prompts() {
     assert!(!scratch.path("asked").exists());
     assert_eq!(lodash(&scratch), json!([["work:app", "4.17.20"]]));
 }
+
+#[test]
+fn a_slow_sync_does_not_put_an_older_commit_over_a_later_ones_facts() {
+    for (step, slow_git) in [("ls-remote", r#"git "$@";"#), ("rev-parse", "")] {
+        let scratch = synced();
+        scratch.remote("old", "4.17.19");
+        // Once, when git has answered about 4.17.19, the remote moves on and another machine syncs it.
+        let script = format!(
+            r#"case "$*" in *" {step} "*) if [ -n "$SLOW" ] && mkdir {done} 2>/dev/null; then unset SLOW; {slow_git}
+                (cd {old} && sed -i.bak s/4.17.19/4.17.18/ package-lock.json && git -c user.name=a -c user.email=a@example.test commit -qam later
+                 {codegenie} fleet sync {old} --mirrors {elsewhere}) >&2
+                [ -z '{slow_git}' ] || exit 0
+            fi; esac"#,
+            done = scratch.path("../done").display(),
+            old = scratch.path("old").display(),
+            codegenie = env!("CARGO_BIN_EXE_codegenie"),
+            elsewhere = scratch.path("../elsewhere").display(),
+        );
+        let mut slow = scratch.with_git(&script, "fleet sync old --mirrors ../slow");
+        Run::of(slow.env("SLOW", "1")).succeeds().prints("0 gathered, 1 unchanged");
+        assert_eq!(lodash(&scratch)[1], json!(["old", "4.17.18"]));
+        assert_eq!(scratch.fleet("find lodash@4.17.19 --ever")["results"], json!([]));
+    }
+}

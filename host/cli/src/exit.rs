@@ -4,7 +4,8 @@ use codegenie_base::ErrorKind;
 
 /// How the process ends. Scripts rely on the numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Exit {
+#[allow(missing_docs, reason = "the manual has each")]
+pub enum Exit {
     Done = 0,
     Failed = 1,
     Usage = 2,

@@ -21,7 +21,8 @@ pub(crate) fn is_json() -> bool {
     IS_JSON.load(Ordering::Relaxed)
 }
 
-pub(crate) fn start(global: &Global) {
+/// Does nothing unless a flag asks for events.
+pub fn start(global: &Global) {
     IS_JSON.store(global.log_format == LogFormat::Json, Ordering::Relaxed);
     let level = match (global.verbose, is_json()) {
         (true, _) => Level::DEBUG,

@@ -27,7 +27,7 @@ pub(crate) fn print_styled(text: &str) -> Result<()> {
 }
 
 /// Prints data, byte for byte.
-pub(crate) fn print(text: &str) -> Result<()> {
+pub fn print(text: &str) -> Result<()> {
     write(io::stdout().lock(), text)
 }
 
@@ -76,7 +76,16 @@ pub(crate) fn report_error(error: &Error) {
     print_to_stderr(&format!("{ERROR}error:{ERROR:#} {}\n{hint}", printable(&error.to_string())));
 }
 
-pub(crate) fn warn(message: &str) {
+/// Tells how things stand, on stderr.
+pub fn note(message: &str) {
+    if logging::is_json() {
+        return tracing::info!(event = "note", message);
+    }
+    print_to_stderr(&(printable(message) + "\n"));
+}
+
+/// Tells of something that the command goes on in spite of.
+pub fn warn(message: &str) {
     if logging::is_json() {
         return tracing::warn!(event = "warning", message);
     }

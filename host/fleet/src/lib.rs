@@ -13,4 +13,4 @@ pub use answers::{
     Coverage, FindingsFilter, FleetFinding, FleetFindings, Found, Gap, Hit, NotCovered, Scope, find, findings,
 };
 pub use store::{Database, Dialect, Parameter, Repo, RepoId, Row, State, Store, Time};
-pub use sync::{FetchLimits, Mirrors, Scanner, Synced, Syncer};
+pub use sync::{Counts, FetchLimits, MAX_BATCH, Mirrors, Scanner, Synced, Syncer};

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand, ValueEnum};
 use codegenie_document::Severity;
+use codegenie_fleet_core::Database;
 use jiff::{SignedDuration, Span, SpanRelativeTo};
 
 use super::examples;
@@ -22,17 +23,35 @@ pub(crate) struct Fleet {
 
 /// Where a fleet is kept.
 #[derive(Args, Default)]
-pub(crate) struct Place {
+pub struct Place {
     /// The fleet's database, if not ~/.local/share/codegenie/fleet.sqlite
     #[arg(long, global = true, value_name = "FILE", env = STORE_VARIABLE, hide_env_values = true)]
-    pub(crate) store: Option<PathBuf>,
+    pub store: Option<PathBuf>,
     /// Keep the mirrors here, not beside the store
     #[arg(long, global = true, value_name = "DIR", env = "CODEGENIE_MIRRORS")]
     pub(crate) mirrors: Option<PathBuf>,
+    /// For a store that is a URL, in a binary that takes one.
+    #[arg(skip)]
+    pub connect: Option<Connect>,
 }
+
+/// Connects to the database at a URL, and gives a name for it that holds no secret.
+pub type Connect = fn(&str) -> codegenie_base::Result<(Box<dyn Database>, String)>;
 
 #[derive(Subcommand)]
 pub(crate) enum Action {
+    #[command(flatten)]
+    Members(Members),
+    /// Fetch the repositories whose head has moved, and gather them
+    #[command(after_help = examples::FLEET_SYNC)]
+    Sync(Sync),
+    #[command(flatten)]
+    Questions(Questions),
+}
+
+/// The commands about which repositories a fleet has.
+#[derive(Subcommand)]
+pub enum Members {
     /// Add repositories, by URL or path
     #[command(after_help = examples::FLEET_ADD)]
     Add(Addresses),
@@ -42,9 +61,11 @@ pub(crate) enum Action {
     /// Print each repository as it was added
     #[command(after_help = examples::FLEET_LIST)]
     List(Output),
-    /// Fetch the repositories whose head has moved, and gather them
-    #[command(after_help = examples::FLEET_SYNC)]
-    Sync(Sync),
+}
+
+/// The commands that ask about them.
+#[derive(Subcommand)]
+pub enum Questions {
     /// Show which repositories have a package, an action or an image, and through what
     #[command(after_help = examples::FLEET_FIND)]
     Find(Find),
@@ -57,7 +78,7 @@ pub(crate) enum Action {
 }
 
 #[derive(Args)]
-pub(crate) struct Addresses {
+pub struct Addresses {
     /// A URL, `user@host:path`, or the path of a git repository
     #[arg(value_name = "REPO", required_unless_present = "from")]
     pub(crate) repos: Vec<String>,
@@ -66,11 +87,12 @@ pub(crate) struct Addresses {
     pub(crate) from: Option<PathBuf>,
 }
 
+/// What `sync` takes.
 #[derive(Args)]
-pub(crate) struct Sync {
+pub struct Sync {
     /// Only these [default: all]
     #[arg(value_name = "REPO")]
-    pub(crate) repos: Vec<String>,
+    pub repos: Vec<String>,
     #[command(flatten)]
     pub(crate) output: Output,
     #[command(flatten)]
@@ -79,7 +101,7 @@ pub(crate) struct Sync {
 
 /// How repositories are fetched and gathered.
 #[derive(Args)]
-pub(crate) struct Work {
+pub struct Work {
     /// How many remotes are asked at once
     #[arg(long, value_name = "N", default_value = "8")]
     pub(crate) fetches: NonZeroUsize,
@@ -94,7 +116,7 @@ pub(crate) struct Work {
 }
 
 #[derive(Args)]
-pub(crate) struct Find {
+pub struct Find {
     /// NAME, NAME@VERSION, 'NAME@<VERSION', a glob, a purl, an action, an image, or the id of an advisory
     #[arg(value_name = "PACKAGE", required_unless_present = "advisories")]
     pub(crate) asked: Option<String>,
@@ -111,7 +133,7 @@ pub(crate) struct Find {
 }
 
 #[derive(Args)]
-pub(crate) struct Findings {
+pub struct Findings {
     /// The least that is shown
     #[arg(long, value_enum, default_value = "low")]
     pub(crate) severity: Level,
@@ -135,7 +157,7 @@ pub(crate) struct Gate {
 }
 
 #[derive(Args)]
-pub(crate) struct Report {
+pub struct Report {
     /// Take a repository for stale if no sync has checked it for this long, as in 90m, 12h or 7d
     #[arg(long, value_name = "AGE", value_parser = duration)]
     pub(crate) max_age: Option<SignedDuration>,
@@ -144,14 +166,16 @@ pub(crate) struct Report {
 }
 
 #[derive(Args)]
-pub(crate) struct Output {
+pub struct Output {
     /// What to print
     #[arg(long, value_enum, default_value = "table")]
     pub(crate) format: Format,
 }
 
+/// What a command of `fleet` prints.
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub(crate) enum Format {
+#[allow(missing_docs, reason = "they would lengthen the help")]
+pub enum Format {
     #[value(alias = "summary")]
     Table,
     Json,
@@ -175,7 +199,8 @@ impl From<Level> for Severity {
     }
 }
 
-fn duration(text: &str) -> Result<SignedDuration, String> {
+/// Parses a positive one.
+pub fn duration(text: &str) -> Result<SignedDuration, String> {
     let parsed = text.parse::<Span>().and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()));
     parsed.ok().filter(SignedDuration::is_positive).ok_or_else(|| "write it as in 90m, 12h or 7d".to_owned())
 }

@@ -20,7 +20,8 @@ pub(crate) use probe::{Language, Probe};
 pub(crate) use reports::{Diff, DiffFormat, Format, Gather, Why};
 pub(crate) use scan::{PlainFormat, Scan};
 
-pub(crate) const COMPILE: &str = "internal-compile";
+/// The hidden command that takes [`Compile`].
+pub const COMPILE: &str = "internal-compile";
 
 /// Reports how a repository is built, tested and deployed, and what it depends on.
 #[derive(Parser)]
@@ -32,9 +33,10 @@ pub(crate) struct Arguments {
     pub(crate) global: Global,
 }
 
+/// The flags that every command takes.
 #[derive(Args)]
 #[command(next_help_heading = "Global options")]
-pub(crate) struct Global {
+pub struct Global {
     /// Use this configuration file, not ~/.config/codegenie/config.yaml
     #[arg(long, global = true, value_name = "FILE", env = "CODEGENIE_CONFIG")]
     pub(crate) config: Option<PathBuf>,
@@ -99,9 +101,8 @@ pub(crate) enum Command {
     /// Write the man pages into a folder
     #[command(hide = true)]
     Manual { dir: PathBuf },
-    /// The child process that compiles a component
     #[command(name = COMPILE, hide = true)]
-    Compile { memory_bytes: u64, timeout_seconds: u64 },
+    Compile(Compile),
     /// Runs an install inside the sandbox, and passes its connections to the proxy outside
     #[cfg(feature = "implement")]
     #[command(name = codegenie_implement::FORWARD, hide = true)]
@@ -112,6 +113,13 @@ pub(crate) enum Command {
         #[arg(last = true)]
         command: Vec<std::ffi::OsString>,
     },
+}
+
+/// The child process that compiles a component
+#[derive(Args)]
+pub struct Compile {
+    pub(crate) memory_bytes: u64,
+    pub(crate) timeout_seconds: u64,
 }
 
 #[derive(Subcommand)]

@@ -25,8 +25,10 @@ pub(crate) fn run(global: &Global, Mcp { folders, fleet, store, mut scan }: Mcp)
     scan.no_exec = true;
 
     let gatherer = setup::gatherer(global, &scan, &roots)?;
-    let place = (fleet || store.is_some())
-        .then(|| Place { store: store.or_else(|| std::env::var_os(STORE_VARIABLE).map(PathBuf::from)), mirrors: None });
+    let place = (fleet || store.is_some()).then(|| Place {
+        store: store.or_else(|| std::env::var_os(STORE_VARIABLE).map(PathBuf::from)),
+        ..Place::default()
+    });
     let store = place.map(|place| place.open()).transpose()?;
     let fleet = store.map(|store| Fleet { store, ecosystems: gatherer.ecosystems() });
     Server::new(&folders, ProbeScanner { gatherer, scan }, fleet)?.serve_stdio()?;

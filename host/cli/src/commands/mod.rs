@@ -2,6 +2,7 @@
 
 pub(crate) mod audit;
 pub(crate) mod cache;
+mod compile;
 pub(crate) mod diff;
 pub(crate) mod fleet;
 pub(crate) mod gather;

@@ -20,6 +20,11 @@ pub trait Database: Send {
         parameters: &[Parameter<'_>],
         each: &mut dyn FnMut(&dyn Row) -> Result<(), Cause>,
     ) -> Result<(), Cause>;
+
+    /// After a transaction has failed: whether it is worth another try. A connection that was lost is made again.
+    fn recover(&mut self) -> Result<bool, Cause> {
+        Ok(false)
+    }
 }
 
 /// All the SQL that is not the same everywhere.
@@ -36,6 +41,8 @@ pub struct Dialect {
     pub begin_migrating: &'static str,
     /// Lists the names of the tables.
     pub tables: &'static str,
+    /// Gives one text that no other database has, however this one was reached.
+    pub identity: &'static str,
 }
 
 /// Every column is a 64-bit integer or a text.

@@ -23,6 +23,7 @@ pub use repos::{Repo, RepoId, State, Time};
 /// A fleet, at the current version of the schema. Threads that share it take turns.
 pub struct Store {
     database: Mutex<Box<dyn Database>>,
+    name: String,
     failure: String,
 }
 
@@ -36,37 +37,78 @@ impl Store {
 
     /// Makes or migrates the tables in `database`, which errors call `name`.
     pub fn on(database: Box<dyn Database>, name: &str) -> Result<Self> {
-        let store = Self { database: Mutex::new(database), failure: format!("cannot use the store `{name}`") };
-        if !store.read(schema::missing)?.is_empty() {
-            store.transaction(|dialect| dialect.begin_migrating, schema::migrate)?;
-        }
-        Ok(store)
+        Self::unchecked(database, name).migrated()
     }
 
-    pub(crate) fn read<T>(&self, work: impl FnOnce(&mut Transaction<'_>) -> Result<T>) -> Result<T> {
+    /// Like [`Self::on`], but none if it has no tables.
+    pub fn if_any_on(database: Box<dyn Database>, name: &str) -> Result<Option<Self>> {
+        let store = Self::unchecked(database, name);
+        let is_empty = store.read(schema::missing)?.len() == schema::MIGRATIONS.len();
+        (!is_empty).then(|| store.migrated()).transpose()
+    }
+
+    /// The same in all processes that have this store open, and in no other.
+    pub fn identity(&self) -> Result<String> {
+        let read = |transaction: &mut Transaction<'_>| {
+            transaction.rows(transaction.database.dialect().identity, &[], |row| row.required::<String>())
+        };
+        Ok(self.read(read)?.concat())
+    }
+
+    /// What errors call it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Fails unless it may be written to. Nothing is changed.
+    pub fn require_writable(&self) -> Result<()> {
+        self.write(|transaction| transaction.execute("UPDATE fleet SET settings = settings", &[]))
+    }
+
+    fn unchecked(database: Box<dyn Database>, name: &str) -> Self {
+        Self {
+            database: Mutex::new(database),
+            name: name.to_owned(),
+            failure: format!("cannot use the store `{name}`"),
+        }
+    }
+
+    fn migrated(self) -> Result<Self> {
+        if !self.read(schema::missing)?.is_empty() {
+            self.transaction(|dialect| dialect.begin_migrating, schema::migrate)?;
+        }
+        Ok(self)
+    }
+
+    pub(crate) fn read<T>(&self, work: impl Fn(&mut Transaction<'_>) -> Result<T>) -> Result<T> {
         self.transaction(|dialect| dialect.begin_reading, work)
     }
 
-    pub(crate) fn write<T>(&self, work: impl FnOnce(&mut Transaction<'_>) -> Result<T>) -> Result<T> {
+    /// `work` must bear being done twice: the connection may be lost while it commits.
+    pub(crate) fn write<T>(&self, work: impl Fn(&mut Transaction<'_>) -> Result<T>) -> Result<T> {
         self.transaction(|dialect| dialect.begin_writing, work)
     }
 
     fn transaction<T>(
         &self,
         begin: fn(&Dialect) -> &'static str,
-        work: impl FnOnce(&mut Transaction<'_>) -> Result<T>,
+        work: impl Fn(&mut Transaction<'_>) -> Result<T>,
     ) -> Result<T> {
-        let mut database = self.database.lock().unwrap_or_else(PoisonError::into_inner);
-        let begin = begin(database.dialect());
-        let mut open = Open {
-            transaction: Transaction { database: &mut **database, failure: &self.failure },
-            is_committed: false,
+        let attempt = |database: &mut dyn Database| {
+            let begin = begin(database.dialect());
+            let mut open = Open { transaction: Transaction { database, failure: &self.failure }, is_committed: false };
+            open.transaction.script(begin)?;
+            let done = work(&mut open.transaction)?;
+            open.transaction.script("COMMIT")?;
+            open.is_committed = true;
+            Ok(done)
         };
-        open.transaction.script(begin)?;
-        let done = work(&mut open.transaction)?;
-        open.transaction.script("COMMIT")?;
-        open.is_committed = true;
-        Ok(done)
+        let mut database = self.database.lock().unwrap_or_else(PoisonError::into_inner);
+        attempt(&mut **database).or_else(|error| match database.recover() {
+            Ok(true) => attempt(&mut **database),
+            Ok(false) => Err(error),
+            Err(cause) => Err(Error::failed(&self.failure).because(cause)),
+        })
     }
 }
 

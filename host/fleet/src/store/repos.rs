@@ -42,7 +42,7 @@ pub struct Repo {
     pub(crate) settings: Option<String>,
     /// As a sync last saw it.
     #[serde(skip)]
-    head: Option<String>,
+    pub(crate) head: Option<String>,
 }
 
 /// How far a repository's facts can be relied on.
@@ -78,7 +78,8 @@ impl State {
 pub struct Time(pub(crate) i64);
 
 impl Time {
-    pub(crate) fn now() -> Result<Self> {
+    /// Or what `SOURCE_DATE_EPOCH` says.
+    pub fn now() -> Result<Self> {
         Ok(Self(clock::fixed_time()?.unwrap_or_else(Timestamp::now).as_second()))
     }
 }
@@ -157,6 +158,11 @@ impl Store {
         self.write(|transaction| transaction.execute("DELETE FROM repos WHERE id = $1", &parameters![id]))
     }
 
+    /// Makes a repository stale or failed, until a sync of it succeeds.
+    pub fn fail(&self, id: RepoId, cause: &str) -> Result<()> {
+        self.write(|transaction| note_failure(transaction, id, cause))
+    }
+
     /// Every repository, by address. One that was last checked more than `max_age` ago is stale.
     pub fn repos(&self, max_age: Option<SignedDuration>) -> Result<Vec<Repo>> {
         self.read(|transaction| all(transaction, max_age))
@@ -197,9 +203,10 @@ pub(crate) fn note_settings(transaction: &mut Transaction<'_>, settings: &str) -
     transaction.execute("UPDATE fleet SET settings = $1", &parameters![settings])
 }
 
-/// Until its facts are of this commit, it is stale.
-pub(crate) fn note_head(transaction: &mut Transaction<'_>, id: RepoId, head: &str) -> Result<()> {
-    transaction.execute("UPDATE repos SET head = $1 WHERE id = $2", &parameters![head, id])
+/// Until its facts are of this commit, it is stale. False if another sync has seen a third since `repo` was read.
+pub(crate) fn note_head(transaction: &mut Transaction<'_>, repo: &Repo, head: &str) -> Result<bool> {
+    const SQL: &str = "UPDATE repos SET head = $1 WHERE id = $2 AND (head IS NULL OR head IN ($1, $3)) RETURNING id";
+    Ok(!transaction.rows(SQL, &parameters![head, repo.id, repo.head], |_| Ok(()))?.is_empty())
 }
 
 /// Another sync may have seen it move since `repo` was read, and then knows better.

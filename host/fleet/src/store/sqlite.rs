@@ -21,6 +21,7 @@ const DIALECT: Dialect = Dialect {
     // With a write-ahead log, which the file remembers, a question never waits for a sync.
     begin_migrating: "PRAGMA journal_mode = WAL; BEGIN IMMEDIATE",
     tables: "SELECT name FROM sqlite_schema WHERE type = 'table'",
+    identity: "SELECT file FROM pragma_database_list WHERE name = 'main'",
 };
 
 pub(super) struct Sqlite(Connection);

@@ -7,7 +7,7 @@ use codegenie_vuln_provenance::{Cause, Doubt, Inventory, ProjectUses};
 
 use crate::store::blind_spots::{self, Spot};
 use crate::store::findings::{self, StoredFinding};
-use crate::store::{RepoId, Time, Transaction, packages, repos, uses};
+use crate::store::{Repo, Time, Transaction, packages, repos, uses};
 
 /// Of the blind spots of one repository that bear on the same questions.
 const MAX_ALIKE: usize = 20;
@@ -43,21 +43,20 @@ impl Facts {
         })
     }
 
-    /// Puts them in place of the repository's, unless it has been removed meanwhile, or a passing fault
-    /// would cost it what was known.
+    /// Puts them in place of the repository's, unless a passing fault would cost it what was known.
     pub(super) fn store(
         &self,
         transaction: &mut Transaction<'_>,
-        id: RepoId,
+        repo: &Repo,
         commit: &str,
         settings: &str,
         now: Time,
     ) -> Result<()> {
-        let Some(repo) = repos::held(transaction, id)? else { return Ok(()) };
+        let id = repo.id;
         if let Some(cause) = self.passing_fault.as_ref().filter(|_| repo.commit.is_some()) {
             return repos::note_failure(transaction, id, cause);
         }
-        uses::replace(transaction, &repo, &self.projects, now)?;
+        uses::replace(transaction, repo, &self.projects, now)?;
         blind_spots::replace(transaction, id, &self.blind_spots, now)?;
         findings::replace(transaction, id, &self.findings)?;
         repos::note_gathered(transaction, id, commit, self.passing_fault.is_none().then_some(settings), now)?;

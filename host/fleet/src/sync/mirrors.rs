@@ -14,6 +14,8 @@ use super::git::Git;
 const BRANCH: &str = "refs/heads/mirrored";
 /// With more, the objects of earlier heads are dropped.
 const MAX_PACKS: usize = 20;
+/// About what the folders and small files of a mirror take on a disk.
+const OVERHEAD_BYTES: u64 = 64_000;
 
 /// What one fetch may take.
 #[derive(Clone, Copy, Debug)]
@@ -41,12 +43,35 @@ impl Mirrors {
         std::path::absolute(folder).map(Self).map_err(|error| Error::cannot("keep mirrors in", folder, error))
     }
 
+    /// Makes the folder now.
+    pub fn create(&self) -> Result<()> {
+        create_private(&self.0).map_err(|error| Error::cannot("keep mirrors in", &self.0, error))
+    }
+
     /// Deletes that of `remote`.
     pub fn remove(&self, remote: &str) -> Result<()> {
         let lock = self.path(remote, "lock");
         if lock.exists() {
             self.lock(remote)?.delete()?;
             fs::remove_file(&lock).map_err(|error| Error::cannot("remove", &lock, error))?;
+        }
+        Ok(())
+    }
+
+    /// Deletes those that were fetched longest ago, until the rest fit into `max_bytes`. One that is in use stays.
+    pub fn trim(&self, max_bytes: u64) -> Result<()> {
+        let locks =
+            list(&self.0, |name| name.ends_with(".lock")).map_err(|error| Error::cannot("list", &self.0, error))?;
+        // They come the latest first, and each fetch touches its lock.
+        let mut bytes = 0;
+        for path in locks.into_iter().map(|lock| lock.path) {
+            let folder = path.with_extension("git");
+            let Some(lock) = folder.exists().then(|| File::open(&path).ok()).flatten() else { continue };
+            let mirror = Mirror { folder, lock };
+            bytes += OVERHEAD_BYTES + mirror.size();
+            if bytes > max_bytes && mirror.lock.try_lock().is_ok() {
+                mirror.delete()?;
+            }
         }
         Ok(())
     }
@@ -110,11 +135,10 @@ impl Mirror {
     }
 
     fn fetch(&self, git: &mut Git<'_>, remote: &str, max_bytes: u64) -> Result<String> {
-        let size = || self.pack_files(|_| true).sum::<u64>();
-        let limit = size().saturating_add(max_bytes);
+        let limit = self.size().saturating_add(max_bytes);
         let check = || {
             let too_large = || format!("the fetch is larger than {}B (`--fetch-limit`)", words::scaled(max_bytes));
-            if size() > limit { Err(Error::failed(too_large())) } else { Ok(()) }
+            if self.size() > limit { Err(Error::failed(too_large())) } else { Ok(()) }
         };
         let refspec = format!("+HEAD:{BRANCH}");
         let flags = ["--quiet", "--depth=1", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head"];
@@ -128,8 +152,36 @@ impl Mirror {
         Ok(git.run(Some(&self.folder), &["rev-parse", "--verify", &commit], &|| Ok(()))?.trim().to_owned())
     }
 
+    fn size(&self) -> u64 {
+        self.pack_files(|_| true).sum()
+    }
+
     /// The size of each.
     fn pack_files(&self, wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = u64> {
         list(&self.folder.join("objects/pack"), wanted).into_iter().flatten().map(|file| file.bytes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::SystemTime;
+
+    use super::*;
+
+    #[test]
+    fn trimming_deletes_the_oldest_that_are_not_in_use() {
+        let home = tempfile::tempdir().unwrap();
+        let mirrors = Mirrors::at(&home.path().join("mirrors")).unwrap();
+        mirrors.trim(0).unwrap();
+        let remotes = ["busy", "old", "middle", "new"];
+        for (remote, day) in remotes.into_iter().zip(1..) {
+            let mirror = mirrors.lock(remote).unwrap();
+            fs::create_dir_all(mirror.folder.join("objects/pack")).unwrap();
+            fs::write(mirror.folder.join("objects/pack/a.pack"), vec![0; 400_000]).unwrap();
+            mirror.lock.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(day * 86_400)).unwrap();
+        }
+        let _busy = mirrors.lock("busy").unwrap();
+        mirrors.trim(1_000_000).unwrap();
+        assert_eq!(remotes.map(|remote| mirrors.path(remote, "git").exists()), [true, false, true, true]);
     }
 }

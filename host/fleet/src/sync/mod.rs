@@ -3,6 +3,7 @@
 mod facts;
 mod git;
 mod mirrors;
+mod outcome;
 mod process_group;
 
 use std::collections::BTreeMap;
@@ -17,12 +18,15 @@ use codegenie_sanitize::Sanitizer;
 use facts::Facts;
 use git::Git;
 pub use mirrors::{FetchLimits, Mirrors};
+pub use outcome::{Counts, Synced};
 
 use crate::address;
 use crate::store::{Repo, RepoId, Store, Time, findings, repos};
 
 /// A slow remote holds up the rest of its batch, and no other.
-const MAX_BATCH: usize = 20;
+pub const MAX_BATCH: usize = 20;
+/// How often a repository is begun again because another sync saw another head.
+const MAX_RESTARTS: usize = 3;
 const MAX_CAUSE_CHARACTERS: usize = 500;
 
 /// What a sync needs of the code that gathers.
@@ -38,17 +42,6 @@ pub trait Scanner: Send + Sync {
 
     /// How many repositories it should have at once.
     fn jobs(&self) -> usize;
-}
-
-/// What came of one repository.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Synced {
-    /// Its facts are still those of its head.
-    Unchanged,
-    /// They are now those of this commit.
-    Gathered(String),
-    /// It is stale or failed, for this cause.
-    Failed(String),
 }
 
 /// All that is the same for every repository.
@@ -73,6 +66,11 @@ impl Syncer {
         Ok(Self { scanner, settings, mirrors, limits, programs, sanitizer, turns })
     }
 
+    /// Stands for its probes, its settings and this release.
+    pub fn settings(&self) -> &str {
+        &self.settings
+    }
+
     /// Makes its probes and settings the fleet's. A repository that was gathered with others is stale until it is synced.
     pub fn begin(&self, store: &Store) -> Result<()> {
         store.write(|transaction| {
@@ -91,41 +89,65 @@ impl Syncer {
     ) -> Result<()> {
         self.begin(store)?;
         let batches: Vec<&[RepoId]> = ids.chunks((ids.len() / threads.saturating_mul(4)).clamp(1, MAX_BATCH)).collect();
-        parallel::try_map(&batches, threads, |batch| self.sync_batch(store, batch, report)).map(drop)
+        parallel::try_map(&batches, threads, |batch| {
+            self.sync_batch(store, batch.iter().copied(), &mut |repo, synced| report(repo, synced))
+        })
+        .map(drop)
     }
 
     /// Syncs these repositories one after another, and reports each. To do it twice changes nothing.
     ///
     /// What goes wrong with one repository is stored as its state. Only a store that can't take even that is an error.
-    pub fn sync_batch(&self, store: &Store, ids: &[RepoId], report: &dyn Fn(&Repo, Synced)) -> Result<()> {
+    pub fn sync_batch(
+        &self,
+        store: &Store,
+        ids: impl Iterator<Item = RepoId>,
+        report: &mut dyn FnMut(&Repo, Synced),
+    ) -> Result<()> {
         let mut git = Git::new(&self.programs, self.limits.time);
-        for &id in ids {
-            let Some(repo) = store.read(|transaction| repos::one(transaction, id))? else { continue };
-            let ended = catch_unwind(AssertUnwindSafe(|| self.sync_one(store, &mut git, &repo)));
-            let synced = match ended.unwrap_or_else(|_| Err(Error::failed("codegenie crashed on it"))) {
-                Ok(synced) => synced,
-                Err(error) => {
-                    let cause = self.sanitizer.shortened(&error.to_string(), MAX_CAUSE_CHARACTERS);
-                    store.write(|transaction| repos::note_failure(transaction, id, &cause))?;
-                    Synced::Failed(cause)
-                }
-            };
-            tracing::info!(event = "fleet.synced", repo = repo.address, outcome = ?synced);
-            report(&repo, synced);
+        for id in ids {
+            if let Some((repo, synced)) = self.sync_one(store, &mut git, id)? {
+                tracing::info!(event = "fleet.synced", repo = repo.address, outcome = ?synced);
+                report(&repo, synced);
+            }
         }
         Ok(())
     }
 
-    fn sync_one(&self, store: &Store, git: &mut Git<'_>, repo: &Repo) -> Result<Synced> {
+    /// None if it has been removed.
+    fn sync_one(&self, store: &Store, git: &mut Git<'_>, id: RepoId) -> Result<Option<(Repo, Synced)>> {
+        let mut restarts = 0;
+        while let Some(repo) = store.read(|transaction| repos::one(transaction, id))? {
+            let ended = catch_unwind(AssertUnwindSafe(|| self.attempt(store, git, &repo)));
+            let error = match ended {
+                Ok(Ok(Some(synced))) => return Ok(Some((repo, synced))),
+                Ok(Ok(None)) if restarts < MAX_RESTARTS => {
+                    restarts += 1;
+                    continue;
+                }
+                Ok(Ok(None)) => Error::failed("other syncs kept finding it at another commit"),
+                Ok(Err(error)) => error,
+                Err(_) => Error::failed("codegenie crashed on it"),
+            };
+            let cause = self.sanitizer.shortened(&error.to_string(), MAX_CAUSE_CHARACTERS);
+            return store.fail(id, &cause).map(|()| Some((repo, Synced::Failed(cause))));
+        }
+        Ok(None)
+    }
+
+    /// None if another sync has seen another head meanwhile. Which of the two is the later, only the remote knows.
+    fn attempt(&self, store: &Store, git: &mut Git<'_>, repo: &Repo) -> Result<Option<Synced>> {
         // People may write to the store themselves.
         address::check(&repo.remote)?;
         address::require_present(&repo.remote)?;
         let head = git.head(&repo.remote)?;
         if repo.commit.as_ref() == Some(&head) && repo.settings.as_ref() == Some(&self.settings) {
             store.write(|transaction| repos::note_unchanged(transaction, repo, Time::now()?))?;
-            return Ok(Synced::Unchanged);
+            return Ok(Some(Synced::Unchanged));
         }
-        store.write(|transaction| repos::note_head(transaction, repo.id, &head))?;
+        if !store.write(|transaction| repos::note_head(transaction, repo, &head))? {
+            return Ok(None);
+        }
 
         let mirror = self.mirrors.lock(&repo.remote)?;
         let commit = mirror.update(git, &repo.remote, &head, self.limits.bytes)?;
@@ -135,7 +157,10 @@ impl Syncer {
             // The mirror may be what is broken.
             Err(error) => return mirror.delete().and(Err(error)),
         };
-        store.write(|transaction| facts.store(transaction, repo.id, &commit, &self.settings, Time::now()?))?;
-        Ok(facts.passing_fault.map_or(Synced::Gathered(commit), Synced::Failed))
+        let stored = store.write(|transaction| {
+            let held = repos::held(transaction, repo.id)?.filter(|held| held.head.as_ref() == Some(&head));
+            held.map(|held| facts.store(transaction, &held, &commit, &self.settings, Time::now()?)).transpose()
+        })?;
+        Ok(stored.map(|()| facts.passing_fault.map_or(Synced::Gathered(commit), Synced::Failed)))
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use codegenie_base::words::{counted, grouped};
 use codegenie_base::{Error, Result};
-use codegenie_fleet::{Found, Scope, find};
+use codegenie_fleet_core::{Found, Scope, find};
 use codegenie_vuln_provenance::{LEFT_OUT, Outcome, Question};
 use schemars::JsonSchema;
 use serde::Deserialize;

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use codegenie_base::{Error, Result};
 use codegenie_document::{Ecosystems, Snapshot};
-use codegenie_fleet::Store;
+use codegenie_fleet_core::Store;
 use rmcp::model::{JsonObject, ToolAnnotations};
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use codegenie_base::{Error, Result, json, words};
 use codegenie_config::{Catalogs, Config};
-use codegenie_fleet::{Coverage, FindingsFilter, FleetFinding, Hit, Scope};
+use codegenie_fleet_core::{Coverage, FindingsFilter, FleetFinding, Hit, Scope};
 use codegenie_vuln_provenance::{LEFT_OUT, Question};
 use serde::Serialize;
 
@@ -76,7 +76,7 @@ pub(super) fn find(global: &Global, place: &Place, arguments: &Find) -> Result<E
     let catalogs = Catalogs::with(&Config::load(global.config.as_deref(), &[])?.catalogs)?;
     let question = Question::new(arguments.asked.as_deref(), arguments.advisories.as_deref(), catalogs.ecosystems()?)?;
     let scope = Scope { ever: arguments.ever, max_age: arguments.report.max_age };
-    let found = codegenie_fleet::find(&place.open()?, &question, scope)?;
+    let found = codegenie_fleet_core::find(&place.open()?, &question, scope)?;
     let history: &[Column<Hit>] = if arguments.ever { &HISTORY } else { &[] };
     let answer = Answer {
         whole: &found,
@@ -92,7 +92,7 @@ pub(super) fn find(global: &Global, place: &Place, arguments: &Find) -> Result<E
 
 pub(super) fn findings(place: &Place, Findings { severity, kind, gate, report }: Findings) -> Result<Exit> {
     let filter = FindingsFilter { severity: severity.into(), kinds: kind, max_age: report.max_age };
-    let found = codegenie_fleet::findings(&place.open()?, &filter)?;
+    let found = codegenie_fleet_core::findings(&place.open()?, &filter)?;
     let answer = Answer {
         whole: &found,
         rows: &found.results,

@@ -2,7 +2,7 @@
 
 use codegenie_base::{Error, Result};
 use codegenie_config::Config;
-use codegenie_fleet::{Address, Repo, Store};
+use codegenie_fleet_core::{Address, Repo, Store};
 use codegenie_sanitize::Sanitizer;
 
 use super::table::repositories;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use codegenie_base::{Error, Result};
 use codegenie_document::Snapshot;
-use codegenie_fleet::Scanner;
+use codegenie_fleet_core::Scanner;
 use codegenie_gather::{Gatherer, ScanOptions};
 use codegenie_repo::Root;
 

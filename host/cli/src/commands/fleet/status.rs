@@ -1,7 +1,7 @@
 //! `fleet list` and `fleet status`
 
 use codegenie_base::{Result, json};
-use codegenie_fleet::{Repo, State};
+use codegenie_fleet_core::{Repo, State};
 use jiff::SignedDuration;
 use serde::Serialize;
 

@@ -1,7 +1,7 @@
 //! Rows of text, for a terminal or a spreadsheet.
 
 use codegenie_base::{Error, Result};
-use codegenie_fleet::Time;
+use codegenie_fleet_core::Time;
 
 use crate::terminal::{BOLD, grouped, printable};
 
