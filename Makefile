@@ -6,12 +6,14 @@ PREFIX ?= $(or $(CARGO_HOME),$(HOME)/.cargo)
 FUZZ_SECONDS ?= 180
 
 # wasmtime takes minutes to build, so all targets share one profile and one set of features.
-ALL := --release --workspace --locked
+ALL := --release --locked
+# This adds `codegenie-fleet`, for which the host's crates are built again, with more features.
+CLUSTER := $(ALL) --workspace
 GUEST := wasm32-wasip2
 PROBES := $(patsubst probes/%/component.rs,%,$(wildcard probes/*/component.rs))
 export PATH := $(CURDIR)/target/tools/bin:$(PATH)
 
-.PHONY: run build install dist test test-all bench fuel lint fence deny advisories coverage generated fuzz guest-target script-tools test-tools
+.PHONY: run build install dist test test-all cluster cluster-build cluster-install bench bench-cluster fuel lint fence deny advisories coverage generated fuzz guest-target script-tools test-tools cluster-tools
 
 run: build
 	target/release/codegenie gather "$(REPO)"
@@ -30,8 +32,20 @@ test: guest-target
 	cargo test $(ALL) --no-fail-fast
 
 # Adds the tests against real outside programs. One that is missing fails its test.
-test-all: test test-tools
+test-all: test test-tools cluster-tools
 	cargo test $(ALL) --no-fail-fast --test binary -- --ignored
+	cargo test $(CLUSTER) --no-fail-fast --bin codegenie-fleet --test cluster
+
+# Temporal's dev server, PostgreSQL and two workers, on loopback.
+cluster: cluster-build cluster-tools
+	cluster/dev/up target/release/codegenie-fleet target/cluster
+
+cluster-build: guest-target
+	cargo build $(CLUSTER) --bin codegenie-fleet
+
+cluster-install: cluster-build
+	install -d "$(PREFIX)/bin"
+	install target/release/codegenie-fleet "$(PREFIX)/bin/codegenie-fleet"
 
 # REPOS is a folder of repositories to measure in place of generated ones.
 bench: guest-target script-tools
@@ -41,13 +55,16 @@ bench: guest-target script-tools
 	python3 -B bench/research.py target/release/codegenie
 	python3 -B bench/fleet.py target/release/codegenie
 
+bench-cluster: build cluster-build script-tools cluster-tools
+	python3 -B bench/cluster.py target/release
+
 fuel: build script-tools
 	python3 -B bench/fuel.py target/release/codegenie
 
 lint: guest-target script-tools
 	cargo clippy --version >/dev/null 2>&1 && cargo fmt --version >/dev/null 2>&1 || rustup component add clippy rustfmt
 	git ls-files -z '*.rs' | xargs -0 rustfmt --check --edition 2024
-	cargo clippy $(ALL) --all-targets -- -D warnings
+	cargo clippy $(CLUSTER) --all-targets -- -D warnings
 	cargo clippy $(ALL) --no-default-features --bin codegenie -- -D warnings
 	cargo clippy --locked --target $(GUEST) -p codeowners -p pubspec -p misfit -p probe -- -D warnings
 	cargo clippy --locked --target $(GUEST) $(foreach probe,$(PROBES),-p codegenie-probe-$(subst _,-,$(probe)) --example $(probe)) --lib -- -D warnings
@@ -91,6 +108,9 @@ guest-target:
 
 script-tools:
 	@.ci/install node python3
+
+cluster-tools:
+	@.ci/install postgres temporal openssl
 
 # The real programs that the tests run against, or compare with.
 test-tools: script-tools

@@ -59,27 +59,26 @@ def point(remote: Path, pool: Path, variant: int) -> None:
 
 
 class Fleet:
-    def __init__(self, binary: str, home: Path) -> None:
-        self.binary = binary
+    def __init__(self, command: list[str], home: Path) -> None:
+        self.command = command
         self.home = home
         self.pool = home / "pool"
         self.remotes: list[Path] = []
         fill(self.pool)
 
-    def grow(self, size: int) -> Cost:
+    def grow(self, size: int) -> None:
         added = [self.home / f"remotes/{number}" for number in range(len(self.remotes), size)]
         for remote in added:
             point(remote, self.pool, int(remote.name) % VARIANTS)
         self.remotes += added
         (self.home / "list").write_text("\n".join(map(str, added)))
         self.run("add", "--from", str(self.home / "list"))
-        return self.run("sync", "--no-cache")
 
     def run(self, *words: str) -> Cost:
-        return run([self.binary, "fleet", *words], self.home)
+        return run([*self.command, *words], self.home)
 
     def count(self, command: str, key: str, *words: str) -> int:
-        line = [self.binary, "fleet", command, *words, "--format=json"]
+        line = [*self.command, command, *words, "--format=json"]
         printed = subprocess.check_output(line, env={"PATH": os.environ["PATH"], "HOME": str(self.home)})
         return len(json.loads(printed)[key])
 
@@ -96,8 +95,9 @@ class Fleet:
 def main() -> None:
     size = int(sys.argv[2]) if len(sys.argv) > 2 else 10_000
     with tempfile.TemporaryDirectory() as folder:
-        fleet = Fleet(str(Path(sys.argv[1]).resolve()), Path(folder))
-        first = fleet.grow(size // 10)
+        fleet = Fleet([str(Path(sys.argv[1]).resolve()), "fleet"], Path(folder))
+        fleet.grow(size // 10)
+        first = fleet.run("sync", "--no-cache")
         print(f"\nA fleet of {size // 10} repositories, each with {PACKAGES} packages")
         print(f"  first sync {first}", flush=True)
         fleet.move(VARIANTS - 1)
@@ -108,7 +108,8 @@ def main() -> None:
         print(f"  after {MOVED} moved {again}: {gathered} gathered, in {share:.2f} of the time", flush=True)
         fleet.time_answers()
 
-        rest = fleet.grow(size)
+        fleet.grow(size)
+        rest = fleet.run("sync", "--no-cache")
         print(f"Then of {size}\n  sync {rest}: {rest.megabytes / first.megabytes:.2f} times the memory", flush=True)
         fleet.time_answers()
         counts = [fleet.count("find", "results", asked) for asked in (FEW, THIRD)]

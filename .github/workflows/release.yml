@@ -14,7 +14,7 @@ jobs:
         # The binary needs a glibc as new as the one that it was built on.
         runner: [ubuntu-22.04, ubuntu-22.04-arm]
     runs-on: ${{ matrix.runner }}
-    timeout-minutes: 60
+    timeout-minutes: 90
     permissions:
       contents: read
     steps:
