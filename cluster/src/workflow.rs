@@ -6,7 +6,7 @@
 use std::cell::RefCell;
 use std::time::Duration;
 
-use codegenie_fleet_core::{Counts, MAX_BATCH, RepoId};
+use codegenie_fleet_core::{Counts, MAX_BATCH, RepoId, empty_fleet};
 use serde::{Deserialize, Serialize};
 use temporalio_common::RetryPolicy;
 use temporalio_macros::{workflow, workflow_methods};
@@ -80,7 +80,7 @@ impl FleetSync {
             only.iter().copied().filter(|id| *id > after).take(PAGE as usize).collect()
         };
         if ids.is_empty() && after == 0 {
-            return Err(ApplicationFailure::non_retryable("the fleet has no repositories").into());
+            return Err(ApplicationFailure::non_retryable(empty_fleet().to_string()).into());
         }
 
         let done = sync_page(context, &terms, &ids).await?;

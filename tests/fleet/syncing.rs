@@ -31,6 +31,22 @@ fn only_a_moved_head_is_fetched_and_gathered() {
 }
 
 #[test]
+fn the_log_has_each_outcome_in_fields() {
+    let scratch = synced();
+    let commit = scratch.remote("old", "4.17.19");
+    scratch.run("fleet add gone").succeeds();
+    let log = scratch.run("fleet sync --log-format json").stderr;
+    let events = log.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let mut events: Vec<Value> = events.filter(|event| event["event"] == "fleet.synced").collect();
+    events.sort_by_key(|event| event["outcome"].to_string());
+    assert!(events[0]["cause"].is_string(), "{log}");
+    assert_eq!(
+        fields(&json!(events), &["outcome", "commit"]),
+        json!([["failed", null], ["gathered", commit], ["unchanged", null]])
+    );
+}
+
+#[test]
 fn a_head_that_is_forced_back_or_on_another_branch_is_followed() {
     let scratch = synced();
     scratch.git("-C old checkout -q --orphan next");

@@ -12,5 +12,5 @@ pub use address::Address;
 pub use answers::{
     Coverage, FindingsFilter, FleetFinding, FleetFindings, Found, Gap, Hit, NotCovered, Scope, find, findings,
 };
-pub use store::{Database, Dialect, Parameter, Repo, RepoId, Row, State, Store, Time};
+pub use store::{Database, Dialect, Parameter, Repo, RepoId, Row, State, Store, Time, empty_fleet};
 pub use sync::{Counts, FetchLimits, MAX_BATCH, Mirrors, Scanner, Synced, Syncer};

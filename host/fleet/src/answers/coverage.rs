@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use codegenie_base::{Error, Result, words};
+use codegenie_base::{Result, words};
 use codegenie_vuln_provenance::Doubt;
 use jiff::SignedDuration;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::store::{Repo, RepoId, State, Time, Transaction, repos};
+use crate::store::{Repo, RepoId, State, Time, Transaction, empty_fleet, repos};
 
 /// Of a repository's doubts, in its `reason`.
 const MAX_NAMED: usize = 2;
@@ -72,7 +72,7 @@ impl Fleet {
     pub(super) fn read(transaction: &mut Transaction<'_>, max_age: Option<SignedDuration>) -> Result<Self> {
         let repos = repos::all(transaction, max_age)?;
         if repos.is_empty() {
-            return Err(Error::failed("the fleet has no repositories").hint("add some with `fleet add`"));
+            return Err(empty_fleet());
         }
         Ok(Self { repos, doubts: HashMap::new() })
     }

@@ -20,6 +20,11 @@ pub(crate) use database::Transaction;
 pub use database::{Database, Dialect, Parameter, Row};
 pub use repos::{Repo, RepoId, State, Time};
 
+/// The error of a command that needs at least one repository.
+pub fn empty_fleet() -> Error {
+    Error::failed("the fleet has no repositories").hint("add some with `fleet add`")
+}
+
 /// A fleet, at the current version of the schema. Threads that share it take turns.
 pub struct Store {
     database: Mutex<Box<dyn Database>>,

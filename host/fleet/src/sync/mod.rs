@@ -107,7 +107,7 @@ impl Syncer {
         let mut git = Git::new(&self.programs, self.limits.time);
         for id in ids {
             if let Some((repo, synced)) = self.sync_one(store, &mut git, id)? {
-                tracing::info!(event = "fleet.synced", repo = repo.address, outcome = ?synced);
+                synced.trace(&repo);
                 report(&repo, synced);
             }
         }

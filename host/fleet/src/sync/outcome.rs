@@ -31,6 +31,15 @@ impl Synced {
             Some(_) => Self::Failed("the sync left no trace on it; is this store a copy of the workers'?".to_owned()),
         }
     }
+
+    pub(crate) fn trace(&self, repo: &Repo) {
+        let (outcome, commit, cause) = match self {
+            Self::Unchanged => ("unchanged", None, None),
+            Self::Gathered(commit) => ("gathered", Some(commit), None),
+            Self::Failed(cause) => ("failed", None, Some(cause)),
+        };
+        tracing::info!(event = "fleet.synced", repo = repo.address, outcome, commit, cause);
+    }
 }
 
 /// How many repositories had each kind of [`Synced`].

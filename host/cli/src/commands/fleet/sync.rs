@@ -3,8 +3,8 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use codegenie_base::{Error, Result};
-use codegenie_fleet_core::{FetchLimits, RepoId, Store, Syncer};
+use codegenie_base::Result;
+use codegenie_fleet_core::{FetchLimits, RepoId, Store, Syncer, empty_fleet};
 use codegenie_sanitize::Sanitizer;
 
 use super::members;
@@ -48,7 +48,7 @@ impl Sync {
         let named = self.repos.iter().map(|text| Ok(members::lookup(store, &sanitizer, text)?.id));
         let mut ids = if self.repos.is_empty() { store.ids(0, i64::MAX)? } else { named.collect::<Result<_>>()? };
         if ids.is_empty() {
-            return Err(Error::failed("the fleet has no repositories").hint("add some with `fleet add`"));
+            return Err(empty_fleet());
         }
         ids.sort_unstable();
         ids.dedup();
