@@ -8,6 +8,9 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+# syft has no flags for these. With its library for Go it runs `go`, which downloads a repository's modules.
+OFFLINE = {"SYFT_CHECK_FOR_APP_UPDATE": "false", "SYFT_GOLANG_USE_PACKAGES_LIB": "false"}
+
 
 @dataclass(frozen=True)
 class Cost:
@@ -19,7 +22,7 @@ class Cost:
 
 
 def run(command: list[str], home: Path) -> Cost:
-    environment = {"PATH": os.environ["PATH"], "HOME": str(home), "SYFT_CHECK_FOR_APP_UPDATE": "false"}
+    environment = {"PATH": os.environ["PATH"], "HOME": str(home)} | OFFLINE
     started = time.perf_counter()
     # osv-scanner has no database here, which it complains of once it has listed the packages.
     is_osv = command[0] == "osv-scanner"
