@@ -15,7 +15,7 @@ mod root;
 mod sparse;
 mod walk;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use cap_std::fs::Dir;
 
@@ -28,6 +28,7 @@ pub use root::Root;
 pub use walk::MAX_FILES;
 
 use git::{Skipped, WorkTree};
+use globs::Pairs;
 use pins::{Pinned, Pins};
 use revision::Objects;
 use walk::{Distrust, Listing};
@@ -72,6 +73,8 @@ pub struct Repo {
     root: Root,
     storage: Storage,
     files: Vec<String>,
+    /// Those of each of `files`.
+    pairs: OnceLock<Vec<Pairs>>,
     set_aside: Vec<String>,
     exclude: Globs,
     git_commit: Option<String>,
@@ -108,6 +111,7 @@ impl Repo {
             own.extend(more);
             own.sort();
         }
+        self.pairs.take();
         self.notices.sort();
         self.storage.objects = Some(Box::new(objects));
         Ok(self)
@@ -159,7 +163,8 @@ impl Repo {
     fn new(root: Root, storage: Storage, listing: Listing, exclude: Globs, mut notices: Vec<Notice>) -> Self {
         let Listing { files, set_aside } = listing;
         notices.sort();
-        Self { root, storage, files, set_aside, exclude, git_commit: None, notices, pins: Pins::default() }
+        let (pairs, pins) = Default::default();
+        Self { root, storage, files, pairs, set_aside, exclude, git_commit: None, notices, pins }
     }
 
     /// The folder that was listed.
@@ -189,7 +194,9 @@ impl Repo {
 
     /// The files that `globs` match, sorted.
     pub fn matching<'a>(&'a self, globs: &Globs) -> impl Iterator<Item = &'a str> {
-        self.files.iter().map(String::as_str).filter(|path| globs.is_match(path))
+        let pairs = self.pairs.get_or_init(|| self.files.iter().map(|file| Pairs::of(file)).collect());
+        let files = self.files.iter().map(String::as_str).zip(pairs);
+        files.filter(|(file, pairs)| globs.is_match_given(file, **pairs)).map(|(file, _)| file)
     }
 
     /// Reads a file. Every later read of it gives the same bytes or an error, never others.

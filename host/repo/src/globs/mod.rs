@@ -1,10 +1,12 @@
 //! The one glob dialect of manifests, listings and `--exclude`.
 
+mod pairs;
 mod plain;
 
 use std::sync::OnceLock;
 
 use globset::{Glob, GlobBuilder, GlobSet};
+pub(crate) use pairs::Pairs;
 use plain::Plain;
 
 // Compiling globs is host work, which no fuel meters.
@@ -83,7 +85,12 @@ impl Globs {
 
     /// Whether any of them matches.
     pub fn is_match(&self, path: &str) -> bool {
-        self.plain.is_match(path)
+        self.is_match_given(path, Pairs::ALL)
+    }
+
+    /// The same, and quicker, for one who has the `pairs` of `path`.
+    pub(crate) fn is_match_given(&self, path: &str, pairs: Pairs) -> bool {
+        self.plain.is_match(path, pairs)
             || (!self.parsed.is_empty() && self.compiled().as_ref().is_ok_and(|set| set.is_match(path)))
     }
 }
@@ -103,15 +110,17 @@ mod tests {
 
         #[test]
         fn a_plain_glob_matches_what_its_regular_expression_would(
-            glob in r"(\*\*/)?([ab.é*?/\]},]|\*\*|/\*\*/|\[ab\]|\[!a\]|\{a,b\.\}|\{,a\*\}|\{a/b,b\}){0,6}",
-            paths in prop::collection::vec("[ab.é,]{0,2}[abé](/[ab.]{0,2}[ab]){0,3}", 40),
+            glob in r"(\*\*/)?([ab.é*?/\]},]|\*\*|/\*\*/|\[ab\]|\[aA\]|\[!a\]|\{a,b\.\}|\{,a\*\}|\{a/b,b\}){0,6}",
+            paths in prop::collection::vec("[abA.é,]{0,2}[abé](/[ab.]{0,2}[ab]){0,3}", 40),
         ) {
             let mut patterns = Vec::new();
             if plain::add(&mut patterns, &glob) {
                 let plain = Plain::new(patterns);
                 let expression = parse(&glob).unwrap().compile_matcher();
                 for path in paths {
-                    prop_assert_eq!(plain.is_match(&path), expression.is_match(&path), "{}", path);
+                    for pairs in [Pairs::ALL, Pairs::of(&path)] {
+                        prop_assert_eq!(plain.is_match(&path, pairs), expression.is_match(&path), "{}", path);
+                    }
                 }
             }
         }

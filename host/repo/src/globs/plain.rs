@@ -2,6 +2,8 @@
 //!
 //! A run meets some hundreds, and each only a few times. Making regular expressions of them took a quarter of a warm run.
 
+use super::Pairs;
+
 /// Past these, a glob could be slow to match by going back over it.
 const MAX_LENGTH: usize = 128;
 const MAX_ALTERNATIVES: usize = 8;
@@ -17,6 +19,8 @@ pub(super) struct Pattern {
     name_at: usize,
     /// Where the text starts that every match ends in.
     end_at: usize,
+    /// What every match has.
+    pairs: Pairs,
 }
 
 /// Any number of them.
@@ -67,16 +71,13 @@ impl Plain {
         Self { by_last_byte, open_ended }
     }
 
-    pub(super) fn is_match(&self, path: &str) -> bool {
+    /// `pairs` must include those of `path`.
+    pub(super) fn is_match(&self, path: &str, pairs: Pairs) -> bool {
         let path = path.as_bytes();
         let last = path.last().copied();
         let from_first = &self.by_last_byte[self.by_last_byte.partition_point(|one| one.last < last)..];
-        let mut candidates = from_first.iter().take_while(|one| one.last == last).chain(&self.open_ended).peekable();
-        if candidates.peek().is_none() {
-            return false;
-        }
-        let name = &path[path.iter().rposition(|byte| *byte == b'/').map_or(0, |slash| slash + 1)..];
-        candidates.any(|one| one.is_match(path, name))
+        let fits = |one: &Pattern| pairs.include(one.pairs) && one.is_match(path);
+        from_first.iter().take_while(|one| one.last == last).any(fits) || self.open_ended.iter().any(fits)
     }
 }
 
@@ -84,19 +85,31 @@ impl Pattern {
     fn new(text: &str) -> Self {
         let after = |signs: &[u8]| text.bytes().rposition(|byte| signs.contains(&byte)).map_or(0, |at| at + 1);
         let end_at = after(b"*?]/");
-        Self { last: text[end_at..].bytes().last(), name_at: after(b"/"), end_at, text: text.as_bytes().into() }
+        let last = text[end_at..].bytes().last();
+        Self { last, name_at: after(b"/"), end_at, pairs: certain_pairs(text.as_bytes()), text: text.as_bytes().into() }
     }
 
-    /// The file's `name` alone rules most out, and its end most of those.
-    fn is_match(&self, path: &[u8], name: &[u8]) -> bool {
+    /// The file's name alone rules most out, and its end most of those.
+    fn is_match(&self, path: &[u8]) -> bool {
         let (folders, own_name) = self.text.split_at(self.name_at);
         let end = &self.text[self.end_at..];
-        name.len() >= end.len()
-            && end.iter().rev().zip(name.iter().rev()).all(|(own, byte)| own == byte)
-            && (own_name == ANY_FOLDERS
-                || fits_name(&own_name[..own_name.len() - end.len()], &name[..name.len() - end.len()]))
+        let Some(rest) = path.strip_suffix(end) else { return false };
+        let name = rest.rsplit(|byte| *byte == b'/').next().unwrap_or(rest);
+        (own_name == ANY_FOLDERS || fits_name(&own_name[..own_name.len() - end.len()], name))
             && (folders == b"**/" || fits_path(&self.text, path))
     }
+}
+
+/// Those of the text between its wildcards and slashes, in which `[Dd]` is a letter.
+fn certain_pairs(mut pattern: &[u8]) -> Pairs {
+    let mut signs = Vec::with_capacity(pattern.len());
+    while let [first, ..] = pattern {
+        let choices = first_sign(pattern);
+        let only = choices.first().filter(|one| choices.iter().all(|other| other.eq_ignore_ascii_case(one)));
+        signs.push(*only.unwrap_or(&b'*'));
+        pattern = &pattern[if *first == b'[' { choices.len() + 2 } else { 1 }..];
+    }
+    Pairs::within(signs.split(|sign| matches!(sign, b'*' | b'/')))
 }
 
 /// The first part, and the others if there are any.
