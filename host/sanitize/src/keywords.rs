@@ -18,36 +18,40 @@ struct Keyword {
 
 #[derive(Debug)]
 pub(crate) struct Keywords {
+    all: Vec<Keyword>,
     /// A bit for each slot that the start of a keyword falls into.
-    starts: Vec<u64>,
-    by_first_byte: Vec<Vec<Keyword>>,
+    starts: Box<[u64; SLOTS / 64]>,
+    /// For each 64 slots, the places in `all` of those that fall into one.
+    groups: Vec<Vec<usize>>,
 }
 
 impl Keywords {
     /// Each keyword comes with a number that stands for its owner.
     pub(crate) fn new<'a>(keywords: impl Iterator<Item = (usize, &'a str)>) -> Self {
-        let mut all = Self { starts: vec![0; SLOTS / 64], by_first_byte: (0..=u8::MAX).map(|_| Vec::new()).collect() };
-        for (owner, written) in keywords {
+        let mut table =
+            Self { all: Vec::new(), starts: Box::new([0; SLOTS / 64]), groups: vec![Vec::new(); SLOTS / 64] };
+        for (owner, written) in keywords.filter(|(_, written)| !written.is_empty()) {
             let word = Some(written.trim_matches(' ')).filter(|word| !word.is_empty()).unwrap_or(written);
-            let Some(first) = word.bytes().next() else { continue };
             let space_before = !written.starts_with(word);
             let space_after = !written.ends_with(word);
-            all.add_start(word.as_bytes());
-            let keyword = Keyword { word: word.as_bytes().into(), space_before, space_after, owner };
-            all.by_first_byte[usize::from(first.to_ascii_lowercase())].push(keyword);
+            table.add_start(word.as_bytes(), table.all.len());
+            table.all.push(Keyword { word: word.as_bytes().into(), space_before, space_after, owner });
         }
-        all
+        table
     }
 
     /// Anything may follow a short word.
-    fn add_start(&mut self, word: &[u8]) {
+    fn add_start(&mut self, word: &[u8], index: usize) {
         if word.len() < START {
             for next in 0..=u8::MAX {
-                self.add_start(&[word, &[next]].concat());
+                self.add_start(&[word, &[next]].concat(), index);
             }
         } else {
             let slot = slot(word);
             self.starts[slot / 64] |= 1 << (slot % 64);
+            if self.groups[slot / 64].last() != Some(&index) {
+                self.groups[slot / 64].push(index);
+            }
         }
     }
 
@@ -72,14 +76,20 @@ impl Keywords {
     }
 
     fn search(&self, text: &[u8], mut found: impl FnMut(usize, &Keyword)) {
-        let may_start = |bytes: &[u8]| self.starts[slot(bytes) / 64] & (1 << (slot(bytes) % 64)) != 0;
-        let likely = text.windows(START).enumerate().filter(|(_, bytes)| may_start(bytes)).map(|(at, _)| at);
-        for at in likely.chain(text.len().saturating_sub(START - 1)..text.len()) {
-            for keyword in &self.by_first_byte[usize::from(text[at].to_ascii_lowercase())] {
+        let mut try_at = |at: usize, slot: usize| {
+            for keyword in self.groups[slot / 64].iter().map(|&index| &self.all[index]) {
                 if text[at..].get(..keyword.word.len()).is_some_and(|word| word.eq_ignore_ascii_case(&keyword.word)) {
                     found(at, keyword);
                 }
             }
+        };
+        for (at, slot) in text.windows(START).map(slot).enumerate() {
+            if self.starts[slot / 64] & (1 << (slot % 64)) != 0 {
+                try_at(at, slot);
+            }
+        }
+        for at in text.len().saturating_sub(START - 1)..text.len() {
+            try_at(at, slot(&[text[at], text.get(at + 1).copied().unwrap_or(0), 0]));
         }
     }
 }
@@ -93,6 +103,19 @@ fn slot(bytes: &[u8]) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    proptest::proptest! {
+        #[test]
+        fn finds_what_trying_every_keyword_everywhere_would(
+            words in proptest::collection::vec("[abB_\\x7f]{1,5}", 0..8),
+            text in "[aAbB_\\x7f é]{0,40}",
+        ) {
+            let holds = |word: &String| text.to_ascii_lowercase().contains(&word.to_ascii_lowercase());
+            let expected: Vec<usize> = (0..words.len()).filter(|&owner| holds(&words[owner])).collect();
+            let keywords = Keywords::new(words.iter().map(String::as_str).enumerate());
+            proptest::prop_assert_eq!(keywords.owners(&text), expected);
+        }
+    }
 
     #[test]
     fn finds_keywords_of_any_length_in_any_case_and_place() {
