@@ -28,6 +28,19 @@ fn verify_names_what_was_changed_removed_or_added() {
 }
 
 #[test]
+fn a_large_raw_artifact_is_written_again_whichever_byte_differs() {
+    let scratch = Scratch::healthy();
+    scratch.scripts(serde_json::json!({"long": "x".repeat(100_000)})).gather("");
+    let whole = scratch.read(RAW);
+    let start = &whole[..whole.len() - 1];
+    assert!(start.len() > 100_000);
+    for altered in [format!("{start} "), start.to_owned(), format!("{whole} "), whole.replacen('{', "[", 1)] {
+        scratch.write(RAW, altered).gather("");
+        assert!(scratch.read(RAW) == whole);
+    }
+}
+
+#[test]
 fn a_raw_artifact_goes_with_its_probe() {
     let scratch = Scratch::healthy();
     scratch.gather("");

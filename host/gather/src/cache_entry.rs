@@ -22,16 +22,19 @@ pub(crate) fn write(folder: &Path, name: &str, identity: &blake3::Hash, texts: &
     Ok(())
 }
 
-/// Gives its texts to `take`, unless it is missing or damaged.
-pub(crate) fn read<T, const N: usize>(
-    file: &Path,
-    identity: &blake3::Hash,
-    take: impl FnOnce([&str; N]) -> Option<T>,
-) -> Option<T> {
-    let bytes = fs::read(file).ok()?;
+/// Its texts, unless it is missing or damaged. The last may be large, and is not copied.
+pub(crate) fn read<const N: usize>(file: &Path, identity: &blake3::Hash) -> Option<[String; N]> {
+    let mut bytes = fs::read(file).ok()?;
     let (checksum, body) = bytes.split_first_chunk::<32>()?;
-    let body = str::from_utf8(body).ok().filter(|_| blake3::keyed_hash(identity.as_bytes(), body) == *checksum)?;
-    take(body.split_terminator('\0').collect::<Vec<_>>().try_into().ok()?)
+    if blake3::keyed_hash(identity.as_bytes(), body) != *checksum {
+        return None;
+    }
+    let mut texts: Vec<Vec<u8>> = body.split(|byte| *byte == 0).take(N - 1).map(Vec::from).collect();
+    let taken = checksum.len() + texts.iter().map(|text| text.len() + 1).sum::<usize>();
+    bytes.pop().filter(|_| taken <= bytes.len())?;
+    bytes.drain(..taken);
+    texts.push(bytes);
+    texts.into_iter().map(String::from_utf8).collect::<Result<Vec<_>, _>>().ok()?.try_into().ok()
 }
 
 pub(crate) fn note_failure(written: io::Result<()>) {

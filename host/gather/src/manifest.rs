@@ -57,8 +57,8 @@ impl Manifest {
             version: fields.required("version")?,
             description: fields.required("description")?,
             slice: fields.optional("slice")?,
-            schema: fields.optional("schema")?,
-            raw_schema: fields.optional("raw_schema")?,
+            schema: fields.text("schema"),
+            raw_schema: fields.text("raw_schema"),
             graph: fields.optional("graph")?,
             findings: fields.optional("findings")?.unwrap_or_default(),
             applies_when: fields.optional("applies_when")?.unwrap_or_else(|| vec!["**".to_owned()]),
@@ -141,6 +141,10 @@ impl<'a> Fields<'a> {
     fn optional<T: Deserialize<'a>>(&mut self, key: &str) -> Result<Option<T>, String> {
         let parse = |raw: &'a RawValue| serde_json::from_str(raw.get()).map_err(|error| format!("`{key}`: {error}"));
         self.0.remove(key).map_or(Ok(None), parse)
+    }
+
+    fn text(&mut self, key: &str) -> Option<Box<RawValue>> {
+        self.0.remove(key).filter(|raw| raw.get() != "null").map(ToOwned::to_owned)
     }
 
     fn required<T: Deserialize<'a>>(&mut self, key: &str) -> Result<T, String> {

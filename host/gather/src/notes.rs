@@ -10,7 +10,7 @@ pub(crate) struct Notes(pub(crate) PathBuf);
 
 impl Notes {
     pub(crate) fn find(&self, identity: &blake3::Hash) -> Option<String> {
-        cache_entry::read(&self.0.join(identity.to_hex().as_str()), identity, |[text]| Some(text.to_owned()))
+        cache_entry::read(&self.0.join(identity.to_hex().as_str()), identity).map(|[text]| text)
     }
 
     pub(crate) fn store(&self, identity: &blake3::Hash, text: &str) {

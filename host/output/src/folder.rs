@@ -15,6 +15,7 @@ use crate::layout::{CYCLONEDX_BILL, DEFAULT_FOLDER, DOCUMENT, INVALID_DOCUMENT, 
 
 /// More than any file that gather writes.
 const MAX_FILE_BYTES: u64 = 1 << 30;
+const PIECE_BYTES: usize = 32 << 10;
 
 /// A folder that holds, or will hold, the output for one repository.
 #[derive(Debug)]
@@ -113,14 +114,30 @@ impl OutputFolder {
 }
 
 pub(crate) fn read(dir: &Dir, name: &str, max_bytes: u64) -> io::Result<Vec<u8>> {
+    let (file, size) = open(dir, name, max_bytes)?;
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    file.take(max_bytes).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Whether [`read`] would give `content`. It looks at a piece at a time, since a graph has megabytes.
+pub(crate) fn holds(dir: &Dir, name: &str, content: &[u8]) -> bool {
+    let Ok((mut file, _)) = open(dir, name, content.len() as u64) else { return false };
+    let mut buffer = vec![0; content.len().min(PIECE_BYTES)];
+    content.chunks(PIECE_BYTES).all(|piece| {
+        let own = &mut buffer[..piece.len()];
+        file.read_exact(own).is_ok() && own == piece
+    })
+}
+
+/// A regular file, with its size.
+fn open(dir: &Dir, name: &str, max_bytes: u64) -> io::Result<(cap_std::fs::File, u64)> {
     let file = dir.open_with(name, OpenOptions::new().read(true).follow(FollowSymlinks::No).nonblock(true))?;
     let found = file.metadata()?;
     if !found.is_file() || found.len() > max_bytes {
         return Err(io::Error::other("it is not a file that codegenie wrote"));
     }
-    let mut bytes = Vec::with_capacity(found.len() as usize + 1);
-    file.take(max_bytes).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    Ok((file, found.len()))
 }
 
 pub(crate) fn ambient(path: &Path) -> io::Result<Dir> {

@@ -10,7 +10,7 @@ use cap_std::fs::{Dir, OpenOptions, OpenOptionsExt};
 use codegenie_base::Result;
 use rustix::fs::FlockOperation;
 
-use crate::folder::{OutputFolder, read, subfolder, write_error};
+use crate::folder::{OutputFolder, holds, subfolder, write_error};
 use crate::layout::{DOCUMENT, INVALID_DOCUMENT, RAW, RUNS, STAGING};
 use crate::run::RunOutput;
 use crate::{audit, yaml};
@@ -85,8 +85,7 @@ impl<'a> Staging<'a> {
     }
 
     fn add_if_changed(&mut self, folder: &'a Dir, name: &str, content: &str) -> io::Result<()> {
-        let unchanged = read(folder, name, content.len() as u64).is_ok_and(|old| old == content.as_bytes());
-        if unchanged { Ok(()) } else { self.add(folder, name, content) }
+        if holds(folder, name, content.as_bytes()) { Ok(()) } else { self.add(folder, name, content) }
     }
 
     /// A rename replaces a link rather than following it.

@@ -40,7 +40,8 @@ pub(crate) fn open(root: &Dir, path: &str, max_bytes: u64) -> Result<Found, Read
     }
     ReadError::check_size(metadata.len(), max_bytes)?;
     let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-    file.take(max_bytes.saturating_add(1)).read_to_end(&mut bytes)?;
+    // Unlike its wrapper, the standard library's file reads into memory that has not been zeroed first.
+    file.into_std().take(max_bytes.saturating_add(1)).read_to_end(&mut bytes)?;
     ReadError::check_size(bytes.len() as u64, max_bytes)?;
     Ok(Found::File(bytes))
 }

@@ -105,20 +105,16 @@ impl Slot {
     /// A result whose every question has the same answer today.
     pub(crate) fn find(&self, answers: &Answers) -> Option<Stored> {
         self.entries.iter().enumerate().find_map(|(rank, (file, used))| {
-            let stored = cache_entry::read(file, &self.identity, |[transcript, result, slice, raw]| {
-                let transcript =
-                    serde_json::from_str::<Transcript>(transcript).ok().filter(|all| answers.repeat(all))?;
-                let present = |json: &str| (!json.is_empty()).then(|| json.to_owned());
-                let rest = serde_json::from_str(result).ok()?;
-                let result =
-                    Sanitized::restored(ProbeResult { slice: present(slice), raw: present(raw).map(Arc::new), ..rest });
-                Some(Stored { key: file.file_name()?.to_str()?.to_owned(), transcript, result })
-            })?;
+            let [transcript, result, slice, raw] = cache_entry::read(file, &self.identity)?;
+            let transcript = serde_json::from_str::<Transcript>(&transcript).ok().filter(|all| answers.repeat(all))?;
+            let [slice, raw] = [slice, raw].map(|json| (!json.is_empty()).then_some(json));
+            let result = ProbeResult { slice, raw: raw.map(Arc::new), ..serde_json::from_str(&result).ok()? };
+            let key = file.file_name()?.to_str()?.to_owned();
             // The time orders the slot and dates the entry for `gc`; neither needs a write on every run.
             if rank > 0 || used.elapsed().is_ok_and(|idle| idle > Duration::from_secs(3600)) {
                 let _ = File::open(file).and_then(|file| file.set_modified(SystemTime::now()));
             }
-            Some(stored)
+            Some(Stored { key, transcript, result: Sanitized::restored(result) })
         })
     }
 
