@@ -1,6 +1,7 @@
 //! Works on many items side by side. The work may block, so each call has threads of its own.
 
 use std::sync::{Condvar, Mutex, PoisonError};
+use std::{panic, thread};
 
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -19,6 +20,16 @@ pub fn try_map<T: Sync, R: Send>(items: &[T], threads: usize, work: impl Fn(&T) 
     let mut done = pool(threads.min(items.len()))?.install(|| numbered.collect::<Result<Vec<_>>>())?;
     done.sort_by_key(|(index, _)| *index);
     Ok(done.into_iter().map(|(_, result)| result).collect())
+}
+
+/// Both results. If no thread can be started, one piece of work follows the other.
+pub fn both<A: Send, B>(first: impl Fn() -> A + Sync, second: impl FnOnce() -> B) -> (A, B) {
+    thread::scope(|scope| {
+        let helper = thread::Builder::new().spawn_scoped(scope, &first);
+        let second = second();
+        let joined = helper.map(|helper| helper.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
+        (joined.unwrap_or_else(|_| first()), second)
+    })
 }
 
 fn pool(threads: usize) -> Result<ThreadPool> {
@@ -68,6 +79,16 @@ mod tests {
     use std::sync::Barrier;
 
     use super::*;
+
+    #[test]
+    fn both_pieces_run_side_by_side() {
+        let barrier = Barrier::new(2);
+        let meet = |number| {
+            barrier.wait();
+            number
+        };
+        assert_eq!(both(|| meet(1), || meet(2)), (1, 2));
+    }
 
     #[test]
     fn items_run_side_by_side_and_keep_their_order() {

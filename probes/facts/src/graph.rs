@@ -116,7 +116,7 @@ pub enum DependencyType {
 }
 
 /// A locked package.
-#[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Package {
     /// Its real name, never an alias, as OSV writes it: `group:artifact`, a Go module's path, `vendor/name`.

@@ -21,7 +21,7 @@ mod slices;
 mod specifiers;
 
 pub(crate) use advisories::compare as advisories;
-use codegenie_base::Result;
+use codegenie_base::{Result, parallel};
 use codegenie_document::Snapshot;
 pub use diagnostics::leaves_unread;
 pub use lookalikes::WellKnown;
@@ -42,10 +42,11 @@ pub(crate) fn sides<'a>(base: &'a Snapshot, head: &'a Snapshot, found: &mut Foun
         let file = project.lockfile.clone().unwrap_or_else(|| project.manifest_in(&project.path));
         found.cannot_judge(rules::OF_PACKAGES, &file, "the base was gathered without the probe that reads it");
     }
-    Ok([
-        Side::new(base, base.projects_from(|probe| counts(base, probe))?),
-        Side::new(head, head.projects_from(|probe| counts(head, probe) && had_graph(probe))?),
-    ])
+    let (old, new) = parallel::both(
+        || base.projects_from(|probe| counts(base, probe)),
+        || head.projects_from(|probe| counts(head, probe) && had_graph(probe)),
+    );
+    Ok([Side::new(base, old?), Side::new(head, new?)])
 }
 
 /// All but that of advisories.

@@ -34,10 +34,12 @@ pub(super) fn compare(base: &Side<'_>, head: &Side<'_>, found: &mut Found) {
         if new.lockfile.is_some() && !new.is_locked {
             continue;
         }
-        let estate = estates.entry(ecosystem).or_insert_with(|| Estate::of(base, ecosystem, &after));
         let pins = [pins_of(old, new), pins_of(new, old)];
         let mut own = Found::default();
-        Comparison { old: Indexed::new(old, &pins[0]), new: Indexed::new(new, &pins[1]), estate }.run(&mut own);
+        if old.packages != new.packages {
+            let estate = estates.entry(ecosystem).or_insert_with(|| Estate::of(base, ecosystem, &after));
+            Comparison { old: Indexed::new(old, &pins[0]), new: Indexed::new(new, &pins[1]), estate }.run(&mut own);
+        }
         let judged = pins.iter().flatten().map(|pin| pin.name.as_str()).collect();
         declarations::compare(old, new, &judged, &precedents, &mut own);
 
