@@ -22,7 +22,7 @@ pub(crate) fn write(folder: &Path, name: &str, identity: &blake3::Hash, texts: &
     Ok(())
 }
 
-/// Its texts, unless it is missing or damaged. The last may be large, and is not copied.
+/// Its texts, unless it is missing or damaged. The last may be large, and so keeps the buffer that was read into.
 pub(crate) fn read<const N: usize>(file: &Path, identity: &blake3::Hash) -> Option<[String; N]> {
     let mut bytes = fs::read(file).ok()?;
     let (checksum, body) = bytes.split_first_chunk::<32>()?;
@@ -31,7 +31,9 @@ pub(crate) fn read<const N: usize>(file: &Path, identity: &blake3::Hash) -> Opti
     }
     let mut texts: Vec<Vec<u8>> = body.split(|byte| *byte == 0).take(N - 1).map(Vec::from).collect();
     let taken = checksum.len() + texts.iter().map(|text| text.len() + 1).sum::<usize>();
-    bytes.pop().filter(|_| taken <= bytes.len())?;
+    if bytes.pop() != Some(0) || taken > bytes.len() {
+        return None;
+    }
     bytes.drain(..taken);
     texts.push(bytes);
     texts.into_iter().map(String::from_utf8).collect::<Result<Vec<_>, _>>().ok()?.try_into().ok()

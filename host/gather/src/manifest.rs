@@ -57,8 +57,8 @@ impl Manifest {
             version: fields.required("version")?,
             description: fields.required("description")?,
             slice: fields.optional("slice")?,
-            schema: fields.text("schema"),
-            raw_schema: fields.text("raw_schema"),
+            schema: fields.unparsed("schema"),
+            raw_schema: fields.unparsed("raw_schema"),
             graph: fields.optional("graph")?,
             findings: fields.optional("findings")?.unwrap_or_default(),
             applies_when: fields.optional("applies_when")?.unwrap_or_else(|| vec!["**".to_owned()]),
@@ -143,7 +143,8 @@ impl<'a> Fields<'a> {
         self.0.remove(key).map_or(Ok(None), parse)
     }
 
-    fn text(&mut self, key: &str) -> Option<Box<RawValue>> {
+    /// Like [`Self::optional`], which would read a long schema a second time.
+    fn unparsed(&mut self, key: &str) -> Option<Box<RawValue>> {
         self.0.remove(key).filter(|raw| raw.get() != "null").map(ToOwned::to_owned)
     }
 

@@ -36,6 +36,7 @@ pub(super) fn compare(base: &Side<'_>, head: &Side<'_>, found: &mut Found) {
         }
         let pins = [pins_of(old, new), pins_of(new, old)];
         let mut own = Found::default();
+        // Equal lists leave no pins, and a package is no change from itself. Other rules belong outside this.
         if old.packages != new.packages {
             let estate = estates.entry(ecosystem).or_insert_with(|| Estate::of(base, ecosystem, &after));
             Comparison { old: Indexed::new(old, &pins[0]), new: Indexed::new(new, &pins[1]), estate }.run(&mut own);

@@ -89,7 +89,7 @@ impl Pattern {
         Self { last, name_at: after(b"/"), end_at, pairs: certain_pairs(text.as_bytes()), text: text.as_bytes().into() }
     }
 
-    /// The file's name alone rules most out, and its end most of those.
+    /// The end of the path rules most out, and the rest of the file's name most of those left.
     fn is_match(&self, path: &[u8]) -> bool {
         let (folders, own_name) = self.text.split_at(self.name_at);
         let end = &self.text[self.end_at..];
